@@ -1,0 +1,77 @@
+"""Python objects in, paths and exceptions out."""
+
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.exc cimport PyErr_CheckSignals, PyErr_Occurred
+from libc.stdint cimport int32_t
+
+from fastmaze._blocks.buffer cimport release
+from fastmaze._blocks.trail cimport steps_of, write_cells, write_steps
+from fastmaze._blocks.types cimport INTERRUPTED, NO_MEMORY, NO_PATH, Weights
+
+import numpy as np
+
+cdef object empty = np.empty
+cdef object INT32 = np.dtype(np.int32)
+
+cdef enum:
+    STEPS_WITH_GIL = 1 << 14    # A path this short is written sooner than the GIL is handed over.
+    STEPS_PER_PIECE = 1 << 22   # A longer one is written in pieces, to hear Ctrl-C between them.
+
+cdef extern from *:
+    # Evaluates to its argument: a way to let an error that is already set propagate.
+    int propagate "(int)"(int minus_one) except -1
+
+
+cdef Cells cells_of(object ends, int64_t* one) except *:
+    if isinstance(ends, int):
+        one[0] = ends
+        return Cells(one, 1)
+    cdef const int64_t[::1] several = ends
+    return Cells(&several[0], several.shape[0])
+
+
+cdef Moves moves_of(int diagonals, double diagonal_cost, object weights) except *:
+    if weights is None:
+        return Moves(diagonals, diagonal_cost, Weights(NULL, 1, 1))
+    cdef const double[:, ::1] values = weights.values
+    return Moves(diagonals, diagonal_cost, Weights(&values[0, 0], weights.least, weights.most))
+
+
+cdef int raise_for(Status status) except -1:
+    if status == NO_MEMORY:
+        raise MemoryError("there is not enough memory for this grid")
+    if status == INTERRUPTED:
+        if PyErr_Occurred():  # by a signal's handler, while the kernel ran
+            propagate(-1)
+        raise InterruptedError("the batch was cancelled")
+    return 0
+
+
+cdef object path_of(const Trail* trail, Py_ssize_t cols):
+    path = empty((trail.count + 1, 2), INT32)
+    # A typed memoryview would cost more than a small search does.
+    cdef Py_buffer view
+    PyObject_GetBuffer(path, &view, PyBUF_WRITABLE)
+    cdef int32_t* cells = <int32_t*>view.buf
+    PyBuffer_Release(&view)
+    if trail.count <= STEPS_WITH_GIL:
+        write_cells(trail, cols, cells)
+        return path
+    cdef Trail first_cell = Trail(trail.start, 0, trail.steps)
+    write_cells(&first_cell, cols, cells)
+    cdef Py_ssize_t count, done = 0
+    while done < trail.count:
+        count = min(trail.count - done, <Py_ssize_t>STEPS_PER_PIECE)
+        with nogil:
+            write_steps(steps_of(trail) + done, count, cells + 2 * done)
+        done += count
+        PyErr_CheckSignals()
+    return path
+
+
+cdef object answer(Status status, Trail* trail, Py_ssize_t cols):
+    try:
+        raise_for(status)
+        return None if status == NO_PATH else path_of(trail, cols)
+    finally:
+        release(&trail.steps)

@@ -1,0 +1,12 @@
+# Single instructions that C has no portable name for. Each has a plain twin for other compilers
+# and CPUs; defining FASTMAZE_PORTABLE selects the twins, so that tests can cover them.
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+cdef extern from "fastmaze/_blocks/intrinsics.h" nogil:
+    int lowest_bit "fm_lowest_bit"(uint64_t word)    # its position; word must not be 0
+    int highest_bit "fm_highest_bit"(uint64_t word)  # likewise
+    uint32_t zero_bytes "fm_zero_bytes"(const uint8_t* sixteen)  # bit i: byte i is 0
+    void prefetch "fm_prefetch"(const void* address)
+    void* exchange "fm_exchange"(void** slot, void* value)       # atomic
+    bint unlikely "fm_unlikely"(bint condition)

@@ -1,0 +1,56 @@
+"""A lock-free pool of zeroed blocks: safe across threads, and in a child after fork."""
+
+from libc.stdint cimport uintptr_t
+from libc.stdlib cimport calloc, free
+
+from fastmaze._blocks.intrinsics cimport exchange, highest_bit
+
+cdef enum:
+    SIZE_CLASSES = 26  # by powers of two; blocks of 64 MiB and more go back to the system
+    WAYS = 4           # blocks kept in each class
+    LINE = 64
+
+ctypedef struct Header:  # lies just before the memory that is handed out
+    void* allocation
+    size_t size
+
+cdef void* pool[SIZE_CLASSES][WAYS]
+
+
+cdef bint is_kept(size_t size) noexcept nogil:
+    return size_class(size) < SIZE_CLASSES
+
+
+cdef void* take_zeroed(size_t size) noexcept nogil:
+    cdef Header* header
+    cdef int way
+    if is_kept(size):
+        for way in range(WAYS):
+            header = <Header*>exchange(&pool[size_class(size)][way], NULL)
+            if header != NULL:
+                if header.size >= size:
+                    return header + 1
+                free(header.allocation)
+    cdef void* allocation = calloc(size + 2 * LINE, 1)
+    if allocation == NULL:
+        return NULL
+    header = <Header*>((<uintptr_t>allocation + 2 * LINE) & ~(<uintptr_t>LINE - 1)) - 1
+    header[0] = Header(allocation, size)
+    return header + 1
+
+
+cdef void give_back(void* memory) noexcept nogil:
+    if memory == NULL:
+        return
+    cdef Header* header = <Header*>memory - 1
+    cdef int way, kind = size_class(header.size)
+    if is_kept(header.size):
+        for way in range(WAYS):  # Each block pushes the one before it a place down.
+            header = <Header*>exchange(&pool[kind][way], header)
+            if header == NULL:
+                return
+    free(header.allocation)
+
+
+cdef inline int size_class(size_t size) noexcept nogil:
+    return highest_bit(size | 1)

@@ -1,0 +1,56 @@
+# The plain C values that kernels take and return.
+
+from libc.stdint cimport int64_t, uint8_t
+
+ctypedef enum Status:
+    OK = 0            # done; for a search, a path was found
+    NO_PATH = 1
+    NO_MEMORY = -1
+    INTERRUPTED = -2  # by Ctrl-C, or by the cancel flag of a batch
+
+cdef enum:  # direction codes
+    EAST, SOUTH, WEST, NORTH, SOUTH_EAST, SOUTH_WEST, NORTH_WEST, NORTH_EAST
+
+cdef enum:  # how many of the two cells beside a diagonal step must be open
+    SQUEEZE, CUT, AVOID, NO_DIAGONALS
+
+# The caller's cells. Another thread may write to them at any time, so no index may rest on
+# reading the same value twice, nor on an end that was checked still being open.
+ctypedef struct Grid:
+    const uint8_t* cells  # row after row; 0 is open, anything else a wall
+    Py_ssize_t rows
+    Py_ssize_t cols
+
+ctypedef struct Cells:
+    const int64_t* at     # row * cols + col of each, ascending, without repeats
+    Py_ssize_t count
+
+ctypedef struct Weights:
+    const void* values    # float64, one a cell, undefined under walls; NULL if every cell costs 1
+    double least          # finite bounds on the weights of open cells
+    double most
+
+ctypedef struct Moves:
+    int diagonals         # SQUEEZE, CUT, AVOID or NO_DIAGONALS
+    double diagonal_cost
+    Weights weights
+
+ctypedef struct Query:
+    Grid grid
+    Cells starts
+    Cells goals
+    Moves moves
+    double max_cost       # inf for no limit
+
+
+cdef inline int row_step(int direction) noexcept nogil:
+    # Two bits a direction, each holding its step plus one.
+    return ((0x0A19 >> (2 * direction)) & 3) - 1
+
+
+cdef inline int col_step(int direction) noexcept nogil:
+    return ((0x8246 >> (2 * direction)) & 3) - 1
+
+
+cdef inline int opposite(int direction) noexcept nogil:
+    return direction ^ 2

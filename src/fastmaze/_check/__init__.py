@@ -1,0 +1,1 @@
+"""Grids, cells and options, converted and checked once, in plain Python."""

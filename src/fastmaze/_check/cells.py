@@ -1,0 +1,135 @@
+"""Cells as callers write them, as flat indices that are known to be open."""
+
+import reprlib
+from collections.abc import Iterator, Set
+from typing import Any
+
+import numpy as np
+
+from fastmaze._types import AnyArray, CellsLike, Ends, Grid, Indices, Path
+
+
+def as_ends(grid: Grid, cells: CellsLike, name: str) -> Ends:
+    """Check one cell, several cells or a mask. Repeats count once, and order does not count."""
+    if type(cells) is tuple and len(cells) == 2:
+        row, col = cells
+        if type(row) is int and type(col) is int:
+            rows, cols = grid.shape
+            if 0 <= row < rows and 0 <= col < cols and not grid.item(row, col):
+                return row * cols + col
+    indices = as_indices(grid, cells, name)
+    if len(indices) == 0:
+        raise ValueError(f"{name} holds no open cell; give at least one (row, col)")
+    if len(indices) > 1 and not (indices[1:] > indices[:-1]).all():
+        indices = np.unique(indices)
+    return int(indices[0]) if len(indices) == 1 else indices
+
+
+def as_indices(grid: Grid, cells: CellsLike, name: str) -> Indices:
+    """Check any number of cells, or a mask, keeping their order and their repeats."""
+    array = _as_array(cells, name)
+    if array.dtype == np.bool_ and array.ndim == 2:
+        if array.shape != grid.shape:
+            raise ValueError(
+                f"{name} is a mask of shape {array.shape}, but the grid's is {grid.shape}"
+            )
+        marked = np.flatnonzero(array).astype(np.int64, copy=False)
+        indices: Indices = marked[grid.reshape(-1)[marked] == 0]
+        return indices
+    pairs = _as_pairs(array, name)
+    rows, cols = grid.shape
+    bad = ((pairs < 0) | (pairs >= (rows, cols))).any(axis=1)
+    if not bad.any():
+        indices = pairs[:, 0].astype(np.int64) * cols + pairs[:, 1].astype(np.int64)
+        bad = grid.reshape(-1)[indices] != 0
+        if not bad.any():
+            return indices
+    item = int(bad.argmax())
+    raise cell_error(grid, *map(int, pairs[item]), name if array.ndim == 1 else f"{name}[{item}]")
+
+
+def as_path(path: CellsLike, shape: tuple[int, ...] | None = None) -> Path:
+    """Check that `path` is cells, each next to the one before, within `shape` if that is given."""
+    pairs = _as_pairs(_as_array(path, "path"), "path")
+    if len(pairs) == 0:
+        raise ValueError("path holds no cell; it must include both of its ends")
+    rows, cols = shape or (2**31, 2**31)
+    if pairs.min() < 0 or pairs[:, 0].max() >= rows or pairs[:, 1].max() >= cols:
+        item = int(((pairs < 0) | (pairs >= (rows, cols))).any(axis=1).argmax())
+        where = f"the {rows}x{cols} grid" if shape else "any grid"
+        raise ValueError(f"path[{item}]={tuple(pairs[item].tolist())} is outside {where}")
+    cells = np.ascontiguousarray(pairs, np.int32)
+    steps = np.abs(cells[1:] - cells[:-1])
+    jumps = np.maximum(steps[:, 0], steps[:, 1]) != 1
+    if jumps.any():
+        item = int(jumps.argmax())
+        here, there = map(tuple, cells[item : item + 2].tolist())
+        raise ValueError(f"path[{item + 1}]={there} is not one step from path[{item}]={here}")
+    return cells
+
+
+def cell_error(grid: Grid, row: int, col: int, name: str) -> ValueError:
+    """Say why (row, col) is no open cell of `grid`, and what the caller probably meant."""
+    rows, cols = grid.shape
+    swap_is_open = 0 <= col < rows and 0 <= row < cols and not grid[col, row]
+    hint = f"; cells are (row, col), and it would fit as (col, row): ({col}, {row})"
+    hint = hint if swap_is_open else ""
+    if 0 <= row < rows and 0 <= col < cols:
+        cause = f"is on a wall (the grid holds nonzero there, and only 0 is open){hint}"
+        cause += inverted_hint(grid)
+    else:
+        cause = "is negative, and so outside" if min(row, col) < 0 else "is outside"
+        cause += (
+            f" the {rows}x{cols} grid; use a row from 0 to {rows - 1} "
+            f"and a column from 0 to {cols - 1}{hint}"
+        )
+    return ValueError(f"{name}=({row}, {col}) {cause}")
+
+
+def inverted_hint(grid: Grid) -> str:
+    """A hint for a grid that seems to use 0 for walls: mostly nonzero, or framed by zeros."""
+    sample = grid[:: 1 + len(grid) // 64 * 2, :: 1 + grid.shape[1] // 64 * 2]
+    frame = np.concatenate([sample[0], sample[:, 0]])
+    filled = np.count_nonzero(sample) / sample.size
+    if filled > 0.65 or (filled > 0.3 and np.count_nonzero(frame) < 0.2 * len(frame)):
+        return "; the grid looks inverted: if nonzero means open in yours, pass grid == 0"
+    return ""
+
+
+def _as_array(cells: Any, name: str) -> AnyArray:
+    if (
+        isinstance(cells, tuple)
+        and len(cells) == 2
+        and all(isinstance(part, np.ndarray) and part.ndim == 1 for part in cells)
+    ):
+        raise ValueError(
+            f"{name} is a tuple of two arrays, which may be rows and columns from np.where; "
+            "use np.argwhere, which gives one (row, col) a line"
+        )
+    try:
+        array = np.asarray(list(cells) if isinstance(cells, Set | Iterator) else cells)
+    except ValueError as error:
+        raise ValueError(f"{name}={reprlib.repr(cells)} is not (row, col) pairs") from error
+    if array.dtype.kind == "f" and not isinstance(cells, np.ndarray):
+        # NumPy makes floats of a uint64 beside a signed integer.
+        return np.asarray(cells, object)
+    return array
+
+
+def _as_pairs(array: AnyArray, name: str) -> AnyArray:
+    if array.size == 0:
+        return np.empty((0, 2), np.int64)
+    if array.ndim not in (1, 2) or array.shape[-1] != 2:
+        given = f"is {array.item()!r}" if array.ndim == 0 else f"has shape {array.shape}"
+        raise ValueError(
+            f"{name} must be a (row, col) cell, a (k, 2) array of cells or a bool mask, "
+            f"but it {given}"
+        )
+    if array.dtype.kind not in "iu" and not all(
+        isinstance(value, int | np.integer) for value in array.flat
+    ):
+        raise TypeError(
+            f"{name} must hold integers, but got {reprlib.repr(array.tolist())}; "
+            "round positions to whole (row, col) first"
+        )
+    return array.reshape(-1, 2)

@@ -1,0 +1,99 @@
+"""Any 2-D array-like, as the uint8 array that kernels read."""
+
+from numbers import Number
+
+import numpy as np
+
+from fastmaze._types import AnyArray, Grid, GridLike
+
+MAX_CELLS = 4_000_000_000
+MAX_SIDE = 2**31 - 1
+
+_UINT8 = np.dtype(np.uint8)
+_CELLS_PER_PIECE = 1 << 22
+
+
+def as_grid(grid: GridLike) -> Grid:
+    """Return a C-contiguous uint8 array in which 0 is open. It may be the caller's own."""
+    if (
+        type(grid) is np.ndarray
+        and grid.dtype is _UINT8
+        and grid.ndim == 2
+        and 0 < grid.size <= MAX_SIDE
+        and grid.flags.c_contiguous
+    ):
+        return grid
+    array = as_numbers(grid, "grid")
+    if array.ndim != 2:
+        hint = "; for a picture use fastmaze.load, for a stack of grids solve_many"
+        raise ValueError(
+            f"grid must have two dimensions, rows and columns, but its shape is {array.shape}"
+            + (hint if array.ndim == 3 else "; pass a list of rows or a 2-D array")
+        )
+    check_shape(*array.shape)
+    return as_walls(array)
+
+
+def check_shape(rows: int, cols: int) -> None:
+    """Refuse a grid with no cells, or with too many."""
+    if rows < 1 or cols < 1:
+        raise ValueError(f"the {rows}x{cols} grid has no cells; it needs a row and a column")
+    if rows * cols > MAX_CELLS or max(rows, cols) > MAX_SIDE:
+        raise ValueError(
+            f"a {rows}x{cols} grid is too large: the limit is 4 billion cells "
+            f"({MAX_CELLS:,}), with each side below 2^31"
+        )
+
+
+def as_numbers(values: GridLike, name: str) -> AnyArray:
+    """Return `values` as an array of numbers, of any shape. A masked array stays masked."""
+    if isinstance(values, str | bytes) or hasattr(values, "__fspath__"):
+        raise _text_error(name, f"a {type(values).__name__}")
+    try:
+        array = np.asanyarray(values)
+    except ValueError as error:
+        raise ValueError(
+            f"{name} is ragged: its rows differ in length or depth; make them all the same"
+        ) from error
+    if array.dtype.kind in "SUT":
+        raise _text_error(name, "strings")
+    if array.dtype.kind == "O":
+        for value in array.flat:
+            if isinstance(value, str):
+                raise _text_error(name, "strings")
+            if not isinstance(value, Number | np.bool_):
+                raise TypeError(
+                    f"{name} must be a 2-D array of numbers, but got {type(value).__name__}"
+                )
+    elif array.dtype.kind not in "biufc":
+        raise TypeError(f"{name} must hold numbers, but its dtype is {array.dtype}")
+    return array if is_masked(array) else np.asarray(array)
+
+
+def is_masked(array: AnyArray) -> bool:
+    # The first test spares plain arrays the import of numpy.ma.
+    return type(array) is not np.ndarray and isinstance(array, np.ma.MaskedArray)
+
+
+def as_walls(array: AnyArray) -> Grid:
+    """Return numbers of any shape as C-contiguous uint8, zero where they are zero."""
+    if is_masked(array):
+        masked = np.ma.getmaskarray(array)
+        return as_walls(masked | (np.asarray(array) != 0))
+    if array.itemsize == 1 and array.flags.c_contiguous:
+        return array.view(_UINT8)
+    walls = np.empty(array.shape, np.bool_)
+    # Ctrl-C is heard between pieces. They are cut across the longest axis, to be small.
+    axis = array.shape.index(max(array.shape))
+    step = max(1, _CELLS_PER_PIECE * array.shape[axis] // array.size)
+    for first in range(0, array.shape[axis], step):
+        piece = (slice(None),) * axis + (slice(first, first + step),)
+        walls[piece] = array[piece] != 0
+    return walls.view(_UINT8)
+
+
+def _text_error(name: str, given: str) -> TypeError:
+    return TypeError(
+        f"{name} must be a 2-D array of numbers, but got {given}; "
+        "use fastmaze.parse(text) for a maze as text, or fastmaze.load(path) for a file"
+    )

@@ -1,0 +1,44 @@
+"""Options that are plain values: orders, names, counts and amounts."""
+
+from collections.abc import Collection
+from itertools import permutations
+from numbers import Integral, Real
+
+# An order is the four direction codes (0 east, 1 south, 2 west, 3 north), first choice first.
+_ORDERS = {
+    "".join("ESWN"[code] for code in codes): bytes(codes) for codes in permutations(range(4))
+}
+
+
+def as_order(order: str) -> bytes:
+    """Return the direction codes that `order` spells."""
+    if not isinstance(order, str):
+        raise TypeError(f"order must be a string such as 'ESWN', but got {order!r}")
+    codes = _ORDERS.get(order) or _ORDERS.get(order.upper())
+    if codes is None:
+        raise ValueError(f"order={order!r} must hold each of the letters E, S, W and N once")
+    return codes
+
+
+def as_choice(value: object, name: str, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name}={value!r} is unknown; use one of {', '.join(map(repr, choices))}")
+    return value
+
+
+def as_count(value: object, name: str, least: int = 0) -> int:
+    """Check a whole number that is at least `least`."""
+    if isinstance(value, bool) or not isinstance(value, int | Integral):
+        raise TypeError(f"{name} must be an integer, but got {value!r}")
+    if int(value) < least:
+        raise ValueError(f"{name}={value} must be at least {least}")
+    return int(value)
+
+
+def as_amount(value: object, name: str) -> float:
+    """Check a real number that is neither negative nor NaN. It may be infinite."""
+    if not isinstance(value, float | int | Real):
+        raise TypeError(f"{name} must be a number, but got {value!r}")
+    if not float(value) >= 0:
+        raise ValueError(f"{name}={value} must be zero or more")
+    return float(value)

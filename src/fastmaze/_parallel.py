@@ -1,0 +1,72 @@
+"""Run the chunks of a batch on threads that live only for the call, so that fork is safe."""
+
+import os
+from collections.abc import Callable
+from typing import TypeVar
+
+from fastmaze._check.options import as_count
+
+Result = TypeVar("Result")
+
+# Below this many cells of work, starting a thread costs more than it gains.
+_CELLS_PER_WORKER = 200_000
+# A chunk holds about this many: enough to hide the Python around it, few enough to share evenly.
+_CELLS_PER_CHUNK = 500_000
+_CHUNKS_PER_WORKER = 8
+
+
+def map_chunks(
+    job: Callable[[int, int, bytearray], Result], count: int, cells_each: int, workers: int | None
+) -> list[Result]:
+    """Call `job(first, last, cancel)` on ranges that cover `range(count)`; results are in order.
+
+    `cancel[0]` turns 1 on Ctrl-C or when another chunk fails, and a kernel's `Watch` then stops.
+    """
+    if workers is None:
+        workers = min(_usable_cores(), count * cells_each // _CELLS_PER_WORKER)
+    else:
+        workers = as_count(workers, "workers", least=1)
+    workers = max(1, min(workers, count))
+    size = max(1, min(_CELLS_PER_CHUNK // cells_each, count // (workers * _CHUNKS_PER_WORKER)))
+    firsts = range(0, count, size)
+    cancel = bytearray(1)
+    if workers == 1:
+        return [job(first, min(first + size, count), cancel) for first in firsts]
+
+    from threading import Thread  # Only batches need it, so other programs need not load it.
+
+    pending = iter(firsts)
+    results: dict[int, Result] = {}
+    errors: list[BaseException] = []
+
+    def work() -> None:
+        try:
+            for first in pending:
+                if cancel[0]:
+                    return
+                results[first] = job(first, min(first + size, count), cancel)
+        except BaseException as error:
+            errors.append(error)
+            cancel[0] = 1
+
+    threads = [Thread(target=work, name="fastmaze") for _ in range(workers - 1)]
+    try:
+        for thread in threads:
+            thread.start()
+        work()
+        for thread in threads:
+            thread.join()
+    finally:
+        cancel[0] = 1
+        for thread in threads:
+            if thread.is_alive():
+                thread.join()
+    if errors:
+        raise errors[0]  # The later ones only report that they were cancelled.
+    return [results[first] for first in firsts]
+
+
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

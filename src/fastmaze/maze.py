@@ -1,0 +1,144 @@
+"""Maze: an immutable snapshot of a grid, its ends and its weights."""
+
+from typing import Any
+
+import numpy as np
+
+from fastmaze._check.cells import as_ends
+from fastmaze._check.grid import as_grid
+from fastmaze._check.moves import Weights, as_weighted
+from fastmaze._types import AnyArray, Cell, CellsLike, Ends, Grid, GridLike, Path
+
+_PICKLE_VERSION = 1
+
+
+class Maze:
+    """A grid with its ends and weights, copied once. Every function takes it in place of a grid.
+
+    It answers repeated questions faster than an array does, from indexes that it builds itself.
+    It cannot be changed, any number of threads may share it, and its pickle holds no index.
+
+    >>> maze = Maze([[0, 7, 0], [0, 0, 0]], start=(0, 0), goal=(0, 2))
+    >>> maze.grid.tolist(), maze.goal
+    ([[0, 1, 0], [0, 0, 0]], (0, 2))
+    """
+
+    __slots__ = ("__weakref__", "_default_pair", "_goal", "_grid", "_indexes", "_start", "_weights")
+
+    _grid: Grid
+    _start: Ends | None
+    _goal: Ends | None
+    _weights: Weights | None
+    _default_pair: bool  # False for a map, whose corners and gaps mean nothing
+    _indexes: dict[object, Any]
+
+    def __init__(
+        self,
+        grid: GridLike | None,
+        *,
+        start: CellsLike | None = None,
+        goal: CellsLike | None = None,
+        weights: GridLike | None = None,
+    ) -> None:
+        self._default_pair = True
+        if isinstance(grid, Maze):
+            start = grid.start if start is None else start
+            goal = grid.goal if goal is None else goal
+            weights = grid.weights if weights is None else weights
+            self._default_pair = grid._default_pair
+        if weights is None:
+            walls, self._weights = as_grid(grid), None  # type: ignore[arg-type]
+        else:
+            walls, checked = as_weighted(grid, weights)
+            self._weights = checked._replace(values=_frozen(checked.values.copy()))
+        self._grid = _frozen((walls != 0).view(np.uint8))
+        self._start = None if start is None else as_ends(self._grid, start, "start")
+        self._goal = None if goal is None else as_ends(self._grid, goal, "goal")
+        self._indexes = {}
+
+    @property
+    def grid(self) -> Grid:
+        """The cells, as read-only uint8: 0 open, 1 wall."""
+        return self._grid.view()
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        rows, cols = self._grid.shape
+        return rows, cols
+
+    @property
+    def start(self) -> Cell | Path | None:
+        """One `(row, col)`, a `(k, 2)` array of several in reading order, or None."""
+        return self._cells(self._start)
+
+    @property
+    def goal(self) -> Cell | Path | None:
+        """One `(row, col)`, a `(k, 2)` array of several in reading order, or None."""
+        return self._cells(self._goal)
+
+    @property
+    def weights(self) -> AnyArray | None:
+        """The read-only cost of entering each cell, or None."""
+        return None if self._weights is None else self._weights.values.view()
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> AnyArray:
+        return self.grid.astype(dtype or np.uint8, copy=bool(copy))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Maze):
+            return NotImplemented
+        return self.__getstate__() == other.__getstate__()
+
+    def __hash__(self) -> int:
+        return hash((self.shape, np.packbits(self._grid).tobytes()))
+
+    def __repr__(self) -> str:
+        parts = ["{}x{}".format(*self.shape)]
+        for name, cells in (("start", self.start), ("goal", self.goal)):
+            if isinstance(cells, tuple):
+                parts.append(f"{name}={cells}")
+            elif cells is not None:
+                parts.append(f"{len(cells)} {name}s")
+        if self._weights is not None:
+            parts.append("weighted")
+        return f"<{type(self).__name__} {', '.join(parts)}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Built-in types only, so that a pickle opens under any version of NumPy.
+        weights = self.weights
+        return {
+            "version": _PICKLE_VERSION,
+            "shape": self.shape,
+            "walls": np.packbits(self._grid).tobytes(),
+            "start": np.asarray(self.start).tolist(),
+            "goal": np.asarray(self.goal).tolist(),
+            "weights": None if weights is None else (weights.dtype.str, weights.tobytes()),
+            "default_pair": self._default_pair,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state["version"] > _PICKLE_VERSION:
+            raise ValueError("this Maze was pickled by a newer fastmaze; upgrade to open it")
+        rows, cols = state["shape"]
+        walls = np.unpackbits(np.frombuffer(state["walls"], np.uint8), count=rows * cols)
+        weights = state["weights"]
+        if weights is not None:
+            weights = np.frombuffer(weights[1], weights[0]).reshape(rows, cols)
+        ends = {"start": state["start"], "goal": state["goal"]}
+        Maze.__init__(self, walls.reshape(rows, cols), **ends, weights=weights)
+        self._default_pair = state["default_pair"]
+
+    def _cells(self, ends: Ends | None) -> Cell | Path | None:
+        if ends is None:
+            return None
+        if isinstance(ends, int):
+            return divmod(ends, self.shape[1])
+        return _frozen(np.stack(np.divmod(ends, self.shape[1]), axis=1).astype(np.int32))
+
+
+def _frozen(array: AnyArray) -> AnyArray:
+    """A view of an array that nobody else holds, whose writeable flag cannot be set again."""
+    for owner in (array, array.base):
+        if isinstance(owner, np.ndarray):
+            owner.flags.writeable = False
+    return array.view()
