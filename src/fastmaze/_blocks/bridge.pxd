@@ -1,6 +1,6 @@
 # Between Python objects and the C values of kernels. The values borrow the objects' memory.
 
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from fastmaze._blocks.trail cimport Trail
 from fastmaze._blocks.types cimport Cells, Grid, Moves, Status
@@ -18,6 +18,9 @@ cdef Moves moves_of(int diagonals, double diagonal_cost, object weights) except 
 
 # Raise what a failed status stands for. OK and NO_PATH pass.
 cdef int raise_for(Status status) except -1
+
+# A new (count, 2) int32 array, and where to write it.
+cdef object new_cells(Py_ssize_t count, int32_t** cells)
 
 # A new (n, 2) int32 array of the trail's cells.
 cdef object path_of(const Trail* trail, Py_ssize_t cols)

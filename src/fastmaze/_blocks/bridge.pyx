@@ -2,10 +2,9 @@
 
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.exc cimport PyErr_CheckSignals, PyErr_Occurred
-from libc.stdint cimport int32_t
 
 from fastmaze._blocks.buffer cimport release
-from fastmaze._blocks.trail cimport steps_of, write_cells, write_steps
+from fastmaze._blocks.trail cimport count_steps, steps_of, write_cells, write_steps
 from fastmaze._blocks.types cimport INTERRUPTED, NO_MEMORY, NO_PATH, Weights
 
 import numpy as np
@@ -15,7 +14,7 @@ cdef object INT32 = np.dtype(np.int32)
 
 cdef enum:
     STEPS_WITH_GIL = 1 << 14    # A path this short is written sooner than the GIL is handed over.
-    STEPS_PER_PIECE = 1 << 22   # A longer one is written in pieces, to hear Ctrl-C between them.
+    LEGS_PER_PIECE = 1 << 18    # A longer one is written in pieces, to hear Ctrl-C between them.
 
 cdef extern from *:
     # Evaluates to its argument: a way to let an error that is already set propagate.
@@ -47,23 +46,29 @@ cdef int raise_for(Status status) except -1:
     return 0
 
 
-cdef object path_of(const Trail* trail, Py_ssize_t cols):
-    path = empty((trail.count + 1, 2), INT32)
-    # A typed memoryview would cost more than a small search does.
-    cdef Py_buffer view
-    PyObject_GetBuffer(path, &view, PyBUF_WRITABLE)
-    cdef int32_t* cells = <int32_t*>view.buf
+cdef object new_cells(Py_ssize_t count, int32_t** cells):
+    array = empty((count, 2), INT32)
+    cdef Py_buffer view  # A typed memoryview would cost more than a small search does.
+    PyObject_GetBuffer(array, &view, PyBUF_WRITABLE)
+    cells[0] = <int32_t*>view.buf
     PyBuffer_Release(&view)
-    if trail.count <= STEPS_WITH_GIL:
+    return array
+
+
+cdef object path_of(const Trail* trail, Py_ssize_t cols):
+    cdef const uint8_t* legs = steps_of(trail)
+    cdef Py_ssize_t count, done = 0, steps = count_steps(legs, trail.count)
+    cdef int32_t* cells
+    path = new_cells(steps + 1, &cells)
+    if steps <= STEPS_WITH_GIL:
         write_cells(trail, cols, cells)
         return path
     cdef Trail first_cell = Trail(trail.start, 0, trail.steps)
     write_cells(&first_cell, cols, cells)
-    cdef Py_ssize_t count, done = 0
     while done < trail.count:
-        count = min(trail.count - done, <Py_ssize_t>STEPS_PER_PIECE)
+        count = min(trail.count - done, <Py_ssize_t>LEGS_PER_PIECE)
         with nogil:
-            write_steps(steps_of(trail) + done, count, cells + 2 * done)
+            cells = write_steps(legs + done, count, cells)
         done += count
         PyErr_CheckSignals()
     return path

@@ -35,6 +35,14 @@ static inline int fm_lowest_bit(uint64_t word) { return fm_highest_bit(word & (0
 #define fm_unlikely(condition) (condition)
 #endif
 
+#if defined(__clang__)
+#define fm_unpredictable(condition) __builtin_unpredictable(condition)
+#elif defined(__GNUC__) && __GNUC__ >= 9
+#define fm_unpredictable(condition) __builtin_expect_with_probability(!!(condition), 1, 0.5)
+#else
+#define fm_unpredictable(condition) (condition)
+#endif
+
 /* Every x86-64 CPU has SSE2, so it needs no check at run time. */
 #if (defined(__x86_64__) || defined(_M_X64)) && !defined(FASTMAZE_PORTABLE)
 #include <emmintrin.h>

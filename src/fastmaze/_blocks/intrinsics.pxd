@@ -9,4 +9,5 @@ cdef extern from "fastmaze/_blocks/intrinsics.h" nogil:
     uint32_t zero_bytes "fm_zero_bytes"(const uint8_t* sixteen)  # bit i: byte i is 0
     void prefetch "fm_prefetch"(const void* address)
     void* exchange "fm_exchange"(void** slot, void* value)       # atomic
+    bint unpredictable "fm_unpredictable"(bint condition)        # asks for a conditional move
     bint unlikely "fm_unlikely"(bint condition)

@@ -1,8 +1,9 @@
-"""Turn direction codes into cells."""
+"""Collect the legs of a path, and turn them into cells."""
 
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
+from fastmaze._blocks.buffer cimport reserve
 from fastmaze._blocks.types cimport col_step, row_step
 
 
@@ -14,10 +15,24 @@ cdef inline uint64_t packed(int32_t row, int32_t col) noexcept nogil:
     return word
 
 
+cdef inline void put(int32_t* place, uint64_t cell) noexcept nogil:
+    memcpy(place, &cell, 8)
+
+
 cdef uint64_t PACKED_STEP[8]
 cdef int code
 for code in range(8):
     PACKED_STEP[code] = packed(1 + row_step(code), 1 + col_step(code)) - packed(1, 1)
+
+
+cdef bint add_steps(Trail* trail, int direction, Py_ssize_t length) noexcept nogil:
+    if not reserve(&trail.steps, trail.count + length // LONGEST_LEG + 1):
+        return False
+    while length > 0:
+        steps_of(trail)[trail.count] = leg_of(direction, min(length, <Py_ssize_t>LONGEST_LEG))
+        trail.count += 1
+        length -= LONGEST_LEG
+    return True
 
 
 cdef void reverse_steps(Trail* trail) noexcept nogil:
@@ -27,12 +42,29 @@ cdef void reverse_steps(Trail* trail) noexcept nogil:
         steps[i], steps[last - i] = steps[last - i], steps[i]
 
 
-cdef void write_steps(const uint8_t* steps, Py_ssize_t count, int32_t* cells) noexcept nogil:
-    cdef uint64_t cell = packed(cells[0], cells[1])
-    cdef Py_ssize_t i
+cdef Py_ssize_t count_steps(const uint8_t* legs, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i, steps = 0
     for i in range(count):
-        cell += PACKED_STEP[steps[i]]
-        memcpy(cells + 2 * i + 2, &cell, 8)
+        steps += leg_length(legs[i])
+    return steps
+
+
+cdef int32_t* write_steps(const uint8_t* legs, Py_ssize_t count, int32_t* cells) noexcept nogil:
+    cdef uint64_t step, cell = packed(cells[0], cells[1])
+    cdef Py_ssize_t i, j, length
+    for i in range(count):
+        step, length = PACKED_STEP[leg_direction(legs[i])], leg_length(legs[i])
+        if length <= 2 and i + 1 < count:
+            # Mazes mix legs of one and two steps at random. Writing two cells for either saves a
+            # mispredicted branch, and the next leg overwrites a spare one.
+            put(cells + 2, cell + step)
+            put(cells + 4, cell + 2 * step)
+        else:
+            for j in range(1, length + 1):
+                put(cells + 2 * j, cell + j * step)
+        cell += length * step
+        cells += 2 * length
+    return cells
 
 
 cdef void write_cells(const Trail* trail, Py_ssize_t cols, int32_t* cells) noexcept nogil:

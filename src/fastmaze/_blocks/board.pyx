@@ -1,0 +1,105 @@
+"""Load a board tile by tile, and clear what was loaded."""
+
+from libc.string cimport memcpy, memset
+
+from fastmaze._blocks.scratch cimport give_back, is_kept, take_zeroed
+from fastmaze._blocks.types cimport NO_MEMORY, OK
+from fastmaze._blocks.watch cimport spend
+
+cdef enum:
+    TILE_ROWS = 32
+    TILE_COLS = 128
+    LINE = 64    # bytes in a cache line
+    VECTOR = 16  # bytes in a vector register
+
+
+cdef Status open_board(Board* board, const Grid* grid) noexcept nogil:
+    cdef Py_ssize_t pitch = grid.cols + 2, height = grid.rows + 2
+    if pitch >= 16 * LINE:
+        # An odd number of whole lines spreads the cells of a column over all sets of the cache.
+        pitch = ((pitch + LINE - 1) // LINE | 1) * LINE
+    cdef size_t cell_bytes = (height * pitch + 2 * MARGIN + 7) // 8 * 8
+    cdef size_t tiles = (height // TILE_ROWS + 1) * (pitch // TILE_COLS + 1)
+    cdef size_t size = cell_bytes + tiles * sizeof(Py_ssize_t)
+    cdef uint8_t* block = <uint8_t*>take_zeroed(size)
+    if block == NULL:
+        board.cells = NULL
+        return NO_MEMORY
+    board[0] = Board(block + MARGIN, pitch, grid[0], <Py_ssize_t*>(block + cell_bytes), 0, size)
+    return OK
+
+
+cdef void close_board(Board* board) noexcept nogil:
+    if board.cells == NULL:
+        return
+    if is_kept(board.size):
+        clear(board)
+    give_back(board.cells - MARGIN)
+    board.cells = NULL
+
+
+cdef void clear(Board* board) noexcept nogil:
+    cdef Py_ssize_t i, row, top, left, width
+    if <size_t>board.loaded * TILE_ROWS * TILE_COLS * 3 > board.size:
+        memset(board.cells - MARGIN, 0, board.size)  # One long write beats many short ones.
+        return
+    for i in range(board.loaded):
+        top, left = board.tiles[i] // board.pitch, board.tiles[i] % board.pitch
+        width = min(<Py_ssize_t>TILE_COLS, board.pitch - left)
+        for row in range(top, min(top + TILE_ROWS, board.grid.rows + 2)):
+            memset(board.cells + row * board.pitch + left, 0, width)
+        board.tiles[i] = 0
+
+
+cdef void load_tile(Board* board, Py_ssize_t spot) noexcept nogil:
+    cdef Py_ssize_t pitch = board.pitch, rows = board.grid.rows, cols = board.grid.cols
+    cdef Py_ssize_t top = spot // pitch // TILE_ROWS * TILE_ROWS
+    cdef Py_ssize_t left = spot % pitch // TILE_COLS * TILE_COLS
+    cdef Py_ssize_t right = min(left + TILE_COLS, cols + 2)
+    cdef Py_ssize_t row, first = max(left, 1), last = min(right, cols + 1)
+    cdef const uint8_t* source = board.grid.cells
+    cdef uint8_t* line
+    board.tiles[board.loaded] = top * pitch + left
+    board.loaded += 1
+    for row in range(top, min(top + TILE_ROWS, rows + 2)):
+        line = board.cells + row * pitch
+        if row == 0 or row > rows:
+            memset(line + left, WALL, right - left)
+            continue
+        line[left] = line[right - 1] = WALL  # Unless they are on the ring, they are overwritten.
+        copy_row(line + first, source + (row - 1) * cols + first - 1, last - first)
+
+
+cdef inline void copy_row(uint8_t* line, const uint8_t* source, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i = 0
+    if count < VECTOR:
+        for i in range(count):
+            line[i] = WALL if source[i] else OPEN
+        return
+    while i < count - VECTOR:
+        copy_vector(line + i, source + i)
+        i += VECTOR
+    copy_vector(line + count - VECTOR, source + count - VECTOR)  # It overlaps the one before.
+
+
+cdef inline void copy_vector(uint8_t* line, const uint8_t* source) noexcept nogil:
+    # Through a local copy, which cannot alias, compilers make this a few vector instructions.
+    cdef uint8_t[VECTOR] lanes
+    cdef int i
+    memcpy(lanes, source, VECTOR)
+    for i in range(VECTOR):
+        lanes[i] = WALL if lanes[i] else OPEN
+    memcpy(line, lanes, VECTOR)
+
+
+cdef Status mark_cells(Board* board, Cells cells, uint8_t value, Watch* watch) noexcept nogil:
+    cdef Py_ssize_t i, spot
+    cdef Status status
+    for i in range(cells.count):
+        spot = spot_of(board, cells.at[i])
+        status = spend(watch, 1 if board.cells[spot] != UNLOADED else TILE_COLS)
+        if status != OK:
+            return status
+        look_at(board, spot)
+        board.cells[spot] = value
+    return OK
