@@ -50,7 +50,8 @@ class Maze:
             walls, self._weights = as_grid(grid), None  # type: ignore[arg-type]
         else:
             walls, checked = as_weighted(grid, weights)
-            self._weights = checked._replace(values=_frozen(checked.values.copy()))
+            values = _frozen(np.array(checked.values, np.float64, order="C"))
+            self._weights = Weights(values, checked.least, checked.most)
         self._grid = _frozen((walls != 0).view(np.uint8))
         self._start = None if start is None else as_ends(self._grid, start, "start")
         self._goal = None if goal is None else as_ends(self._grid, goal, "goal")

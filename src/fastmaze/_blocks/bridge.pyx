@@ -1,11 +1,12 @@
 """Python objects in, paths and exceptions out."""
 
-from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.buffer cimport PyBUF_STRIDES, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.exc cimport PyErr_CheckSignals, PyErr_Occurred
 
 from fastmaze._blocks.buffer cimport release
 from fastmaze._blocks.trail cimport count_steps, steps_of, write_cells, write_steps
 from fastmaze._blocks.types cimport INTERRUPTED, NO_MEMORY, NO_PATH, Weights
+from fastmaze._blocks.weights cimport no_weights
 
 import numpy as np
 
@@ -31,9 +32,15 @@ cdef Cells cells_of(object ends, int64_t* one) except *:
 
 cdef Moves moves_of(int diagonals, double diagonal_cost, object weights) except *:
     if weights is None:
-        return Moves(diagonals, diagonal_cost, Weights(NULL, 1, 1))
-    cdef const double[:, ::1] values = weights.values
-    return Moves(diagonals, diagonal_cost, Weights(&values[0, 0], weights.least, weights.most))
+        return Moves(diagonals, diagonal_cost, no_weights())
+    values, least, most, kind = weights
+    cdef Py_buffer view
+    PyObject_GetBuffer(values, &view, PyBUF_STRIDES)
+    cdef Py_ssize_t row_stride = view.strides[0], col_stride = view.strides[1]
+    cdef const void* first = view.buf
+    PyBuffer_Release(&view)
+    cdef Weights held = Weights(first, least, most, kind, row_stride, col_stride)
+    return Moves(diagonals, diagonal_cost, held)
 
 
 cdef int raise_for(Status status) except -1:

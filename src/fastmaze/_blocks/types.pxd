@@ -25,10 +25,16 @@ ctypedef struct Cells:
     const int64_t* at     # row * cols + col of each, ascending, without repeats
     Py_ssize_t count
 
+cdef enum:  # the types in which weights are read, in the order of _check.moves.KINDS
+    FLOAT64, FLOAT32, INT64, INT32, INT16, INT8, UINT64, UINT32, UINT16, UINT8
+
+# The caller's weights, where they lie. Build and read them through weights.pxd.
 ctypedef struct Weights:
-    const void* values    # float64, one a cell, undefined under walls; NULL if every cell costs 1
+    const void* values    # of cell (0, 0); undefined under walls; NULL if every cell costs 1
     double least          # finite bounds on the weights of open cells
     double most
+    int kind
+    Py_ssize_t row_stride, col_stride  # in bytes
 
 ctypedef struct Moves:
     int diagonals         # SQUEEZE, CUT, AVOID or NO_DIAGONALS

@@ -1,6 +1,7 @@
 """The rules of movement: weights, diagonals and corners."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,13 +16,21 @@ SQRT2 = math.sqrt(2)
 SQUEEZE, CUT, AVOID, NO_DIAGONALS = range(4)
 _CORNERS = {"avoid": AVOID, "cut": CUT, "squeeze": SQUEEZE}
 
+# The types that kernels read where they lie, by their number in _blocks/types.pxd.
+_TYPES = ("f8", "f4", "i8", "i4", "i2", "i1", "u8", "u4", "u2", "u1")
+KINDS = {np.dtype(name): kind for kind, name in enumerate(_TYPES)}
+
+# A piece this large stays in the cache from one pass to the next. Ctrl-C is heard between pieces.
+_CELLS_PER_PIECE = 1 << 16
+
 
 class Weights(NamedTuple):
     """Checked weights. What `values` holds under a wall is undefined, and may be NaN."""
 
-    values: AnyArray  # C-contiguous float64
+    values: AnyArray  # aligned, of one of the KINDS, with any strides; may be the caller's own
     least: float  # finite bounds on the weights of the open cells
     most: float
+    kind: int = KINDS[np.dtype(np.float64)]
 
 
 def as_diagonals(connectivity: int, corners: str) -> int:
@@ -61,20 +70,57 @@ def as_weighted(grid: GridLike | None, weights: GridLike) -> tuple[Grid, Weights
         walls = as_grid(grid)
     if array.shape != walls.shape:
         raise ValueError(f"weights have shape {array.shape}, but the grid's is {walls.shape}")
-    values = np.ascontiguousarray(array, np.float64)
     if is_masked(array):
-        walls = walls | np.ma.getmaskarray(array)
-    least, most = values.min(), values.max()
-    if not (least >= 0 and most < math.inf):
-        is_open = (walls == 0) & (values != math.inf)
-        bad = is_open & ~(values >= 0)
-        if bad.any():
-            row, col = divmod(int(bad.argmax()), walls.shape[1])
-            raise ValueError(
-                f"weights[{row}, {col}]={values[row, col]} is negative or NaN on an open cell; "
-                "use zero or more, or inf for a wall"
-            )
-        most = values.max(where=is_open, initial=0)
-        least = values.min(where=is_open, initial=most)
-        walls = (~is_open).view(np.uint8)
-    return walls, Weights(values, float(least), float(most))
+        walls = np.bitwise_or(walls, np.ma.getmaskarray(array), order="C")
+    values = np.asarray(array)
+    if values.dtype not in KINDS or not values.flags.aligned:
+        values = values.astype(np.float32 if np.can_cast(values.dtype, np.float32) else np.float64)
+    given, least, most = walls, math.inf, 0.0
+    for piece in _pieces(values):
+        part = values[piece]
+        low, high = float(part.min()), float(part.max())
+        if not low >= 0:
+            part = _without_walls(part, given[piece], piece)
+            low, high = float(part.min()), float(part.max())
+        if high == math.inf:
+            high = _largest_finite(part)
+            walls = given.copy() if walls is given else walls
+            walls[piece] |= part == math.inf
+        least, most = min(least, low), max(most, high)
+    return walls, Weights(values, min(least, most), most, KINDS[values.dtype])
+
+
+def _pieces(values: AnyArray) -> Iterator[tuple[slice, slice]]:
+    """Cut an array into blocks that lie close together in memory."""
+    rows, cols = values.shape
+    if abs(values.strides[0]) >= abs(values.strides[1]):
+        width = min(cols, _CELLS_PER_PIECE)
+        height = _CELLS_PER_PIECE // width
+    else:
+        height = min(rows, _CELLS_PER_PIECE)
+        width = _CELLS_PER_PIECE // height
+    for top in range(0, rows, height):
+        for left in range(0, cols, width):
+            yield slice(top, top + height), slice(left, left + width)
+
+
+def _without_walls(part: AnyArray, walls: Grid, piece: tuple[slice, slice]) -> AnyArray:
+    """A piece of the weights with inf on its walls, where anything is allowed."""
+    bad = (walls == 0) & ~(part >= 0)
+    if bad.any():
+        row, col = divmod(int(bad.argmax()), bad.shape[1])
+        raise ValueError(
+            f"weights[{piece[0].start + row}, {piece[1].start + col}]={float(part[row, col])} is "
+            "negative or NaN on an open cell; use zero or more, or inf for a wall"
+        )
+    return np.where(walls, math.inf, part)
+
+
+def _largest_finite(part: AnyArray) -> float:
+    """The largest finite one of floats that are not negative, or 0."""
+    # They sort as their bits do. Adding one to the exponent carries inf, alone, into the sign.
+    # That takes a tenth of the time of a maximum under a mask.
+    bits = part.view(f"i{part.itemsize}")
+    exponent = 1 << np.finfo(part.dtype).nmant
+    largest = max(int((bits + exponent).max()) - exponent, 0)
+    return float(np.array(largest, bits.dtype).view(part.dtype))
