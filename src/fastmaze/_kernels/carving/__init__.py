@@ -1,0 +1,1 @@
+"""The maze generators: one algorithm a file, all carving the same lattice of rooms."""
