@@ -1,0 +1,1 @@
+"""Benchmarks of fastmaze beside its peers. `harness` explains how to write one."""
