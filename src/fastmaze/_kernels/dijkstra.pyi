@@ -1,0 +1,29 @@
+from fastmaze._check.moves import Weights
+from fastmaze._types import Bytes, Ends, Floats, Grid, Path
+
+def cheapest_path(
+    walls: Grid,
+    starts: Ends,
+    goals: Ends,
+    diagonals: int,
+    diagonal_cost: float,
+    weights: Weights | None,
+    max_cost: float,
+) -> Path | None: ...
+def fill_distances(
+    walls: Grid,
+    starts: Ends,
+    diagonals: int,
+    diagonal_cost: float,
+    weights: Weights | None,
+    max_cost: float,
+    field: Floats,
+) -> None: ...
+def fill_flow(
+    walls: Grid,
+    goals: Ends,
+    diagonals: int,
+    diagonal_cost: float,
+    weights: Weights | None,
+    field: Bytes,
+) -> None: ...

@@ -1,0 +1,100 @@
+"""Least costs under any rules of movement: a path, or a field over the whole grid."""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint8_t
+
+from fastmaze._blocks.bridge cimport answer, cells_of, grid_of, moves_of, raise_for
+from fastmaze._blocks.trail cimport new_trail
+from fastmaze._blocks.types cimport Cells
+from fastmaze._blocks.watch cimport new_watch
+from fastmaze._kernels.weighted cimport answers as weighted
+
+cdef double ONE = 1
+
+
+cdef inline Query with_weights(Query query) noexcept nogil:
+    if query.moves.weights.values == NULL:
+        query.moves.weights.values = &ONE
+        query.moves.weights.kind = query.moves.weights.row_stride = query.moves.weights.col_stride = 0
+    return query
+
+
+cdef Status search(const Query* query, Trail* trail, Watch* watch) noexcept nogil:
+    cdef Query weighed = with_weights(query[0])
+    return weighted.find_path(&weighed, trail, watch)
+
+
+def cheapest_path(
+    const uint8_t[:, ::1] walls not None,
+    starts,
+    goals,
+    int diagonals,
+    double diagonal_cost,
+    weights,
+    double max_cost,
+):
+    cdef int64_t start, goal
+    cdef Query query = Query(
+        grid_of(walls),
+        cells_of(starts, &start),
+        cells_of(goals, &goal),
+        moves_of(diagonals, diagonal_cost, weights),
+        max_cost,
+    )
+    cdef Trail trail = new_trail()
+    cdef Watch watch = new_watch(NULL)
+    cdef Status status
+    with nogil:
+        status = search(&query, &trail, &watch)
+    return answer(status, &trail, walls.shape[1])
+
+
+def fill_distances(
+    const uint8_t[:, ::1] walls not None,
+    starts,
+    int diagonals,
+    double diagonal_cost,
+    weights,
+    double max_cost,
+    double[:, ::1] field not None,
+):
+    """Write the least cost from the starts into `field`, which is all zero."""
+    cdef int64_t start
+    cdef Query query = Query(
+        grid_of(walls),
+        cells_of(starts, &start),
+        Cells(NULL, 0),
+        moves_of(diagonals, diagonal_cost, weights),
+        max_cost,
+    )
+    cdef Watch watch = new_watch(NULL)
+    cdef Status status
+    with nogil:
+        query = with_weights(query)
+        status = weighted.find_distances(&query, &field[0, 0], &watch)
+    raise_for(status)
+
+
+def fill_flow(
+    const uint8_t[:, ::1] walls not None,
+    goals,
+    int diagonals,
+    double diagonal_cost,
+    weights,
+    uint8_t[:, ::1] field not None,
+):
+    """Write each cell's next step towards the goals into `field`, which is all zero."""
+    cdef int64_t goal
+    cdef Query query = Query(
+        grid_of(walls),
+        Cells(NULL, 0),
+        cells_of(goals, &goal),
+        moves_of(diagonals, diagonal_cost, weights),
+        INFINITY,
+    )
+    cdef Watch watch = new_watch(NULL)
+    cdef Status status
+    with nogil:
+        query = with_weights(query)
+        status = weighted.find_flow(&query, &field[0, 0], &watch)
+    raise_for(status)

@@ -1,0 +1,78 @@
+# A* as a change of costs. The estimate is the cost on open ground with the least weight everywhere.
+# A step then costs its length times (weight - least), plus its detour: what it would cost on that
+# ground, less what it takes off the estimate. Cheapest paths stay the same, and a step towards the
+# goal over the least weight costs exactly 0, so rounding cannot split the ties that A* dives along.
+
+from libc.stdint cimport int64_t
+
+from fastmaze._blocks.types cimport NO_DIAGONALS, Moves, col_step, row_step
+
+ctypedef struct Estimate:
+    double least            # 0 for no estimate
+    double straight, diagonal  # what a step of each kind can take off the estimate, over `least`
+    int64_t row, col        # of the goal
+    double detours[45][8]   # by bearing and direction
+
+
+cdef inline void no_estimate(Estimate* estimate) noexcept nogil:
+    cdef int direction
+    estimate.least = 0
+    for direction in range(8):
+        estimate.detours[0][direction] = 0
+
+
+cdef inline void aim(Estimate* estimate, const Moves* moves, int64_t row, int64_t col) noexcept nogil:
+    cdef bint straight_only = moves.diagonals == NO_DIAGONALS
+    cdef double length, diagonal_cost = 2 if straight_only else moves.diagonal_cost
+    estimate.least, estimate.row, estimate.col = moves.weights.least, row, col
+    estimate.straight, estimate.diagonal = min(1.0, diagonal_cost), min(2.0, diagonal_cost)
+    # The cells this close to the goal show every bearing.
+    cdef int down, across, direction, reach = 1 if straight_only else 3
+    cdef int rows, cols
+    cdef double* detours
+    for down in range(-reach, reach + 1):
+        for across in range(-reach, reach + 1):
+            detours = estimate.detours[bearing(down, across, straight_only)]
+            for direction in range(4 if straight_only else 8):
+                rows, cols = down - row_step(direction), across - col_step(direction)
+                length = 1 if direction < 4 else diagonal_cost
+                length -= (
+                    estimate.straight * (straights(down, across) - straights(rows, cols))
+                    + estimate.diagonal * (diagonals(down, across) - diagonals(rows, cols))
+                )
+                detours[direction] = estimate.least * max(length, 0.0)
+
+
+cdef inline double estimate_at(const Estimate* estimate, int64_t row, int64_t col) noexcept nogil:
+    cdef int64_t down = estimate.row - row, across = estimate.col - col
+    return estimate.least * (
+        estimate.straight * straights(down, across) + estimate.diagonal * diagonals(down, across)
+    )
+
+
+cdef inline const double* detours_at(
+    const Estimate* estimate, int64_t row, int64_t col, bint straight_only
+) noexcept nogil:
+    if estimate.least == 0:
+        return estimate.detours[0]
+    return estimate.detours[bearing(estimate.row - row, estimate.col - col, straight_only)]
+
+
+cdef inline int64_t bearing(int64_t down, int64_t across, bint straight_only) noexcept nogil:
+    # All that detours depend on: which way the goal lies, and whether near a diagonal.
+    cdef int64_t way = 4 + 3 * ((down > 0) - (down < 0)) + (across > 0) - (across < 0)
+    if straight_only:
+        return way
+    return way + 9 * (2 + min(max(size_of(down) - size_of(across), -2), 2))
+
+
+cdef inline int64_t diagonals(int64_t down, int64_t across) noexcept nogil:
+    return min(size_of(down), size_of(across))
+
+
+cdef inline int64_t straights(int64_t down, int64_t across) noexcept nogil:
+    return size_of(size_of(down) - size_of(across))
+
+
+cdef inline int64_t size_of(int64_t number) noexcept nogil:
+    return number if number > 0 else -number
