@@ -1,0 +1,131 @@
+"""The limits of a job that may be exponential: its time, its memory, and who hears of progress."""
+
+import math
+import os
+import sys
+from collections.abc import Callable
+from time import monotonic
+
+from fastmaze._check.options import as_amount
+
+_DEFAULT_MEMORY = 2 << 30
+_DEFAULT_MEMORY_PER_CELL = 16  # so that a huge but easy grid is not refused for its size alone
+_ALWAYS_FREE = 16 << 20  # Asking the system about less than this would slow small calls down.
+
+# For cgroups v2 and v1: the folder, the limit, the usage, and the part that is only file cache.
+_CGROUPS = {
+    "": ("/sys/fs/cgroup", "memory.max", "memory.current", "inactive_file"),
+    "memory": (
+        "/sys/fs/cgroup/memory",
+        "memory.limit_in_bytes",
+        "memory.usage_in_bytes",
+        "total_inactive_file",
+    ),
+}
+
+
+class Limits:
+    """Checked limits. A job calls `tick` now and then, and `allow` before it takes memory."""
+
+    def __init__(
+        self,
+        timeout: float | None,
+        max_memory: float | None,
+        progress: Callable[[float], object] | None,
+        *,
+        cells: int,
+        why: str,
+    ) -> None:
+        if progress is not None and not callable(progress):
+            raise TypeError(f"progress must be a function of one float, but got {progress!r}")
+        self._timeout = math.inf if timeout is None else as_amount(timeout, "timeout")
+        self._max_memory = None if max_memory is None else as_amount(max_memory, "max_memory")
+        self._default_memory = _DEFAULT_MEMORY + _DEFAULT_MEMORY_PER_CELL * cells
+        self._progress = progress
+        self._why = why
+        self._fraction = 0.0
+        self._started = monotonic()
+
+    def tick(self, fraction: float) -> None:
+        """Report the share of the work that is done, and stop if time is up."""
+        self._fraction = min(max(fraction, self._fraction), 1.0)
+        if monotonic() - self._started >= self._timeout:
+            raise TimeoutError(
+                f"timeout={self._timeout:g} s ran out at about {self._fraction:.0%} of the work: "
+                f"{self._why}; allow more time or ask a smaller question"
+            )
+        if self._progress is not None:
+            self._progress(self._fraction)
+
+    def finish(self) -> None:
+        if self._progress is not None:
+            self._progress(1.0)
+
+    def allow(self, held: int, wanted: int) -> int:
+        """Let a job that has `held` bytes grow to `wanted`; return how far it may go unasked."""
+        if self._max_memory is not None:
+            most, source = self._max_memory, "max_memory"
+            granted = most
+        elif wanted <= _ALWAYS_FREE:
+            return _ALWAYS_FREE
+        else:
+            # Asked again as the job grows, so jobs side by side leave room for each other.
+            most = min(self._default_memory, (free_memory() + held) / 2)
+            source, granted = "the default max_memory", min(most, wanted * 1.25)
+        if wanted > most:
+            raise MemoryError(
+                f"this needs at least {_size(wanted)}, but {source} allows {_size(most)}: "
+                f"{self._why}; pass a larger max_memory, in bytes, or ask a smaller question"
+            )
+        return int(min(granted, sys.maxsize))
+
+
+def free_memory() -> float:
+    """The bytes that this process can still take without swapping or being killed."""
+    if sys.platform == "linux":
+        return min(_figure("/proc/meminfo", "MemAvailable:", math.inf) * 1024, _cgroup_room())
+    if sys.platform == "win32":
+        import ctypes
+
+        status = (ctypes.c_uint64 * 8)(64)  # MEMORYSTATUSEX, which opens with its own size
+        ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
+        return float(status[2])
+    # Other systems have no plain figure for it; take half of the machine to be in use.
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2
+
+
+def _cgroup_room() -> float:
+    """What is left under the tightest limit of this process's cgroup and those above it."""
+    room = math.inf
+    for line in _text("/proc/self/cgroup").splitlines():
+        _, controller, group = line.split(":", 2)
+        if controller not in _CGROUPS:
+            continue
+        root, limit, usage, cache = _CGROUPS[controller]
+        parts = group.rstrip("/").split("/")
+        for depth in range(len(parts)):
+            folder = root + "/".join(parts[: depth + 1])
+            used = _figure(f"{folder}/{usage}", "", 0) - _figure(f"{folder}/memory.stat", cache, 0)
+            room = min(room, _figure(f"{folder}/{limit}", "", math.inf) - used)
+    return max(room, 0)
+
+
+def _figure(file: str, label: str, default: float) -> float:
+    """The number after `label` in a file of the kernel's; the first, for an empty label."""
+    words = ["", *_text(file).split(), ""]
+    word = words[words.index(label) + 1] if label in words else ""
+    return int(word) if word.isdigit() else default
+
+
+def _text(file: str) -> str:
+    try:
+        with open(file, "rb") as stream:
+            return os.fsdecode(stream.read())
+    except OSError:
+        return ""
+
+
+def _size(count: float) -> str:
+    if count >= 1 << 60:
+        return "an exabyte"
+    return f"{count / 1e6:,.0f} MB" if count >= 1e7 else f"{count:,.0f} bytes"
