@@ -103,7 +103,7 @@ def _grid_shape(rooms: object) -> tuple[int, int]:
         rooms = rooms.tolist()
     if isinstance(rooms, int | Integral):
         rows = cols = as_count(rooms, "rooms", least=1)
-    elif isinstance(rooms, tuple | list):
+    elif isinstance(rooms, Sequence) and not isinstance(rooms, str | bytes):
         if len(rooms) != 2:
             raise ValueError(f"rooms={rooms!r} must hold two numbers, (rows, cols)")
         rows, cols = as_count(rooms[0], "rooms[0]", 1), as_count(rooms[1], "rooms[1]", 1)
