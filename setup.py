@@ -1,9 +1,13 @@
 """Compile every .pyx under src/. The metadata is in pyproject.toml.
 
-FASTMAZE_CHECKED=1 builds with bounds checks on, for the sanitizers.
+FASTMAZE_CHECKED=1 turns bounds checks on. FASTMAZE_CFLAGS adds compiler flags after ours, where
+they win: -O0, say, or -DFASTMAZE_PORTABLE for plain C in place of the intrinsics.
 """
 
 import os
+import shlex
+import sys
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -11,6 +15,8 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 CHECKED = os.environ.get("FASTMAZE_CHECKED") == "1"
+# With the stable ABI one wheel serves every Python from 3.11 on. Free-threaded Python lacks it.
+STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
 # Cython's memoryview runtime is compiled once, into this module, instead of into every kernel.
 SHARED_RUNTIME = "fastmaze._cyutility"
 
@@ -23,31 +29,35 @@ class BuildOptimized(build_ext):
         self.parallel = self.parallel or os.cpu_count()
 
     def build_extensions(self):
-        if self.compiler.compiler_type != "msvc":
+        flags = shlex.split(os.environ.get("FASTMAZE_CFLAGS", ""))
+        if self.compiler.compiler_type == "msvc":
+            self.compiler.initialize()  # Not safe to leave to the threads.
+        else:
             # A fused multiply-add rounds differently, and could change which path wins.
-            flags = ["-ffp-contract=off", *(["-O1"] if CHECKED else ["-O3", "-g0"])]
-            for module in self.extensions:
-                module.extra_compile_args = flags
+            flags = ["-O3", "-g0", "-ffp-contract=off", *flags]
+        for module in self.extensions:
+            module.extra_compile_args = flags
         super().build_extensions()
 
 
 def extension(name, source):
-    macros = [("Py_LIMITED_API", "0x030B0000")]
-    return Extension(name, [source], ["src"], define_macros=macros, py_limited_api=True)
+    macros = [("Py_LIMITED_API", "0x030B0000")] if STABLE_ABI else []
+    return Extension(name, [source], ["src"], define_macros=macros, py_limited_api=STABLE_ABI)
 
 
-kernels = [
-    extension(".".join(path.with_suffix("").parts[1:]), path.as_posix())
-    for path in sorted(Path("src").rglob("*.pyx"))
-]
-build_dir = "build/cython-checked" if CHECKED else "build/cython"
-os.makedirs(build_dir, exist_ok=True)
-
-setup(
-    ext_modules=cythonize(
+def translated():
+    kernels = [
+        extension(".".join(path.with_suffix("").parts[1:]), path.as_posix())
+        for path in sorted(Path("src").rglob("*.pyx"))
+    ]
+    build_dir = "build/cython-checked" if CHECKED else "build/cython"
+    os.makedirs(build_dir, exist_ok=True)
+    return cythonize(
         [*kernels, extension(SHARED_RUNTIME, f"{build_dir}/_cyutility.c")],
         build_dir=build_dir,
         include_path=["src"],
+        # Elsewhere, worker processes would run this script again.
+        nthreads=os.cpu_count() if sys.platform == "linux" and sys.version_info < (3, 14) else 0,
         shared_utility_qualified_name=SHARED_RUNTIME,
         compiler_directives={
             "language_level": 3,
@@ -57,7 +67,12 @@ setup(
             "cdivision": True,
             "auto_pickle": False,
         },
-    ),
+    )
+
+
+setup(
+    # An sdist holds the Cython sources, never the C that they become.
+    ext_modules=[] if "sdist" in sys.argv else translated(),
     cmdclass={"build_ext": BuildOptimized},
-    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+    options={"bdist_wheel": {"py_limited_api": "cp311"}} if STABLE_ABI else {},
 )

@@ -1,0 +1,1 @@
+"""Checks that need environments of their own. The Makefile runs them."""
