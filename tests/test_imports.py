@@ -11,7 +11,7 @@ SOURCE = Path(__file__).resolve().parents[1] / "src"
 API = "any other module"
 # A module may import from its own layer and from those below it.
 LAYERS = [
-    ["__main__", "cli"],
+    ["__main__", "cli", "fastmaze"],
     ["io", "picture"],
     [API],
     ["_question"],
@@ -53,7 +53,7 @@ def part(module):
 
 
 def depth(module):
-    return -1 if module == "fastmaze" else DEPTHS.get(part(module), DEPTHS[API])
+    return DEPTHS.get(part(module), DEPTHS[API])
 
 
 IMPORTS = read_imports()
