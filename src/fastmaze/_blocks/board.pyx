@@ -7,14 +7,13 @@ from fastmaze._blocks.types cimport NO_MEMORY, OK
 from fastmaze._blocks.watch cimport spend
 
 cdef enum:
-    TILE_ROWS = 32
-    TILE_COLS = 128
-    LINE = 64    # bytes in a cache line
     VECTOR = 16  # bytes in a vector register
 
 
-cdef Status open_board(Board* board, const Grid* grid) noexcept nogil:
-    cdef Py_ssize_t pitch = grid.cols + 2, height = grid.rows + 2
+cdef Status open_board(
+    Board* board, const Grid* grid, Py_ssize_t rows, Py_ssize_t cols
+) noexcept nogil:
+    cdef Py_ssize_t pitch = cols + 2, height = rows + 2
     if pitch >= 16 * LINE:
         # An odd number of whole lines spreads the cells of a column over all sets of the cache.
         pitch = ((pitch + LINE - 1) // LINE | 1) * LINE
@@ -25,7 +24,9 @@ cdef Status open_board(Board* board, const Grid* grid) noexcept nogil:
     if block == NULL:
         board.cells = NULL
         return NO_MEMORY
-    board[0] = Board(block + MARGIN, pitch, grid[0], <Py_ssize_t*>(block + cell_bytes), 0, size)
+    board.cells, board.pitch, board.rows, board.cols = block + MARGIN, pitch, rows, cols
+    board.tiles, board.loaded = <Py_ssize_t*>(block + cell_bytes), 0
+    board.grid, board.size = grid[0], size
     return OK
 
 
@@ -46,27 +47,38 @@ cdef void clear(Board* board) noexcept nogil:
     for i in range(board.loaded):
         top, left = board.tiles[i] // board.pitch, board.tiles[i] % board.pitch
         width = min(<Py_ssize_t>TILE_COLS, board.pitch - left)
-        for row in range(top, min(top + TILE_ROWS, board.grid.rows + 2)):
+        for row in range(top, min(top + TILE_ROWS, board.rows + 2)):
             memset(board.cells + row * board.pitch + left, 0, width)
         board.tiles[i] = 0
 
 
-cdef void load_tile(Board* board, Py_ssize_t spot) noexcept nogil:
-    cdef Py_ssize_t pitch = board.pitch, rows = board.grid.rows, cols = board.grid.cols
-    cdef Py_ssize_t top = spot // pitch // TILE_ROWS * TILE_ROWS
-    cdef Py_ssize_t left = spot % pitch // TILE_COLS * TILE_COLS
-    cdef Py_ssize_t right = min(left + TILE_COLS, cols + 2)
-    cdef Py_ssize_t row, first = max(left, 1), last = min(right, cols + 1)
-    cdef const uint8_t* source = board.grid.cells
-    cdef uint8_t* line
-    board.tiles[board.loaded] = top * pitch + left
+cdef Patch claim_tile(Board* board, Py_ssize_t spot) noexcept nogil:
+    cdef Py_ssize_t top = spot // board.pitch // TILE_ROWS * TILE_ROWS
+    cdef Py_ssize_t left = spot % board.pitch // TILE_COLS * TILE_COLS
+    board.tiles[board.loaded] = top * board.pitch + left
     board.loaded += 1
-    for row in range(top, min(top + TILE_ROWS, rows + 2)):
-        line = board.cells + row * pitch
+    return Patch(
+        top, min(top + TILE_ROWS, board.rows + 2), left, min(left + TILE_COLS, board.cols + 2)
+    )
+
+
+cdef void load_tile(Board* board, Py_ssize_t spot) noexcept nogil:
+    cdef Patch tile = claim_tile(board, spot)
+    cdef Py_ssize_t pitch = board.pitch, rows = board.rows, cols = board.cols
+    cdef Py_ssize_t row, first = max(tile.left, 1), last = min(tile.right, cols + 1)
+    cdef const uint8_t* source = board.grid.cells
+    cdef uint8_t* cells = board.cells
+    cdef uint8_t* line
+    # No CPU foresees these short, scattered rows, so ask for them all before waiting for one.
+    for row in range(max(tile.top, 1), min(tile.bottom, rows + 1)):
+        prefetch_span(source + (row - 1) * cols + first - 1, last - first)
+        prefetch_span(cells + row * pitch + first, last - first)
+    for row in range(tile.top, tile.bottom):
+        line = cells + row * pitch
         if row == 0 or row > rows:
-            memset(line + left, WALL, right - left)
+            memset(line + tile.left, WALL, tile.right - tile.left)
             continue
-        line[left] = line[right - 1] = WALL  # Unless they are on the ring, they are overwritten.
+        line[tile.left] = line[tile.right - 1] = WALL  # Overwritten, unless they are on the ring.
         copy_row(line + first, source + (row - 1) * cols + first - 1, last - first)
 
 

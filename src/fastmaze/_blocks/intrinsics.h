@@ -3,6 +3,7 @@
 #define FASTMAZE_INTRINSICS_H
 
 #include <stdint.h>
+#include <string.h>
 
 #if defined(_MSC_VER)
 #include <intrin.h>
@@ -35,13 +36,29 @@ static inline int fm_lowest_bit(uint64_t word) { return fm_highest_bit(word & (0
 #define fm_unlikely(condition) (condition)
 #endif
 
-#if defined(__clang__)
-#define fm_unpredictable(condition) __builtin_unpredictable(condition)
-#elif defined(__GNUC__) && __GNUC__ >= 9
-#define fm_unpredictable(condition) __builtin_expect_with_probability(!!(condition), 1, 0.5)
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+#define fm_little_endian(word) __builtin_bswap64(word)
 #else
-#define fm_unpredictable(condition) (condition)
+#define fm_little_endian(word) (word)
 #endif
+static inline uint64_t fm_load_word(const uint8_t *eight) {
+    uint64_t word;
+    memcpy(&word, eight, 8);
+    return fm_little_endian(word);
+}
+static inline void fm_store_word(uint8_t *eight, uint64_t word) {
+    word = fm_little_endian(word);
+    memcpy(eight, &word, 8);
+}
+
+static inline intptr_t fm_pick(uint8_t byte, intptr_t a, intptr_t b) {
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(FASTMAZE_PORTABLE)
+    __asm__("test %1, %1; cmovs %2, %0" : "+r"(b) : "q"(byte), "rm"(a) : "cc");
+    return b;
+#else
+    return byte & 0x80 ? a : b;
+#endif
+}
 
 /* Every x86-64 CPU has SSE2, so it needs no check at run time. */
 #if (defined(__x86_64__) || defined(_M_X64)) && !defined(FASTMAZE_PORTABLE)

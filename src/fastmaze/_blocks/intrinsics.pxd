@@ -7,7 +7,10 @@ cdef extern from "fastmaze/_blocks/intrinsics.h" nogil:
     int lowest_bit "fm_lowest_bit"(uint64_t word)    # its position; word must not be 0
     int highest_bit "fm_highest_bit"(uint64_t word)  # likewise
     uint32_t zero_bytes "fm_zero_bytes"(const uint8_t* sixteen)  # bit i: byte i is 0
+    uint64_t load_word "fm_load_word"(const uint8_t* eight)      # the first byte lowest
+    void store_word "fm_store_word"(uint8_t* eight, uint64_t word)
     void prefetch "fm_prefetch"(const void* address)
     void* exchange "fm_exchange"(void** slot, void* value)       # atomic
-    bint unpredictable "fm_unpredictable"(bint condition)        # asks for a conditional move
+    # `a if byte & 0x80 else b` as a conditional move, which compilers cannot be talked into
+    Py_ssize_t pick "fm_pick"(uint8_t byte, Py_ssize_t a, Py_ssize_t b)
     bint unlikely "fm_unlikely"(bint condition)

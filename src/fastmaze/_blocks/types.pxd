@@ -1,10 +1,12 @@
 # The plain C values that kernels take and return.
 
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t
 
 ctypedef enum Status:
     OK = 0            # done; for a search, a path was found
     NO_PATH = 1
+    DECLINED = 2      # a kernel for a special kind of grid was given another
     NO_MEMORY = -1
     INTERRUPTED = -2  # by Ctrl-C, or by the cancel flag of a batch
 
@@ -58,5 +60,25 @@ cdef inline int col_step(int direction) noexcept nogil:
     return ((0x8246 >> (2 * direction)) & 3) - 1
 
 
+cdef inline bint holds(Cells cells, int64_t cell) noexcept nogil:
+    cdef Py_ssize_t middle, low = 0, high = cells.count
+    while high - low > 1:
+        middle = (low + high) // 2
+        if cells.at[middle] <= cell:
+            low = middle
+        else:
+            high = middle
+    return cells.at[low] == cell
+
+
 cdef inline int opposite(int direction) noexcept nogil:
     return direction ^ 2
+
+
+cdef inline Query plain_query(Grid grid, Cells starts, Cells goals) noexcept nogil:
+    # Four moves that cost 1 each, and no limit.
+    cdef Query query
+    query.grid, query.starts, query.goals, query.max_cost = grid, starts, goals, INFINITY
+    query.moves.diagonals, query.moves.diagonal_cost = NO_DIAGONALS, 2
+    query.moves.weights = Weights(NULL, 1, 1, FLOAT64, 0, 0)
+    return query

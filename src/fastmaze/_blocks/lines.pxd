@@ -1,0 +1,77 @@
+# A grid as lines of bits, by row and by column, so that a scan covers 55 cells in one load.
+#
+# A set bit is an open cell. Around the grid lies at least one clear bit on each side. The lines
+# are filled in blocks of 64 x 64 cells, when a search comes near.
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+from fastmaze._blocks.intrinsics cimport highest_bit, load_word, lowest_bit, unlikely
+from fastmaze._blocks.types cimport EAST, SOUTH, WEST, Grid, Status
+
+cdef enum:
+    WINDOW = 55  # a window holds 57 cells for sure; a scan looks at up to two past where it stops
+    READY = 2    # the state of a block that is loaded, as are the eight around it
+
+ctypedef struct Plane:
+    uint8_t* bits     # of line 0; bit i of a line is bit i % 8 of its byte i // 8
+    Py_ssize_t pitch  # in bytes
+
+ctypedef struct Lines:
+    Plane rows, cols
+    Plane notes      # laid out like `rows`, all clear, for the user to write in loaded blocks
+    uint8_t* states  # of each block
+    Py_ssize_t blocks_across, blocks_down
+    uint32_t* loaded  # the blocks, to clear them afterwards
+    Py_ssize_t loaded_count
+    Grid grid
+    void* memory
+    size_t size
+
+cdef Status open_lines(Lines* lines, const Grid* grid) noexcept nogil
+cdef void close_lines(Lines* lines) noexcept nogil
+
+cdef void load_around(Lines* lines, Py_ssize_t down, Py_ssize_t across) noexcept nogil
+
+# Copy a block of `rows` into `cols`.
+cdef void turn_block(Lines* lines, Py_ssize_t down, Py_ssize_t across) noexcept nogil
+
+
+cdef inline void come_near(Lines* lines, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
+    # Make sure of every cell within 64 of this one.
+    if unlikely(lines.states[(row >> 6) * lines.blocks_across + (col >> 6)] != READY):
+        load_around(lines, row >> 6, col >> 6)
+
+
+cdef inline bint is_set(Plane plane, Py_ssize_t line, Py_ssize_t place) noexcept nogil:
+    return plane.bits[line * plane.pitch + (place >> 3)] >> (place & 7) & 1
+
+
+cdef inline void set_bit(Plane plane, Py_ssize_t line, Py_ssize_t place) noexcept nogil:
+    plane.bits[line * plane.pitch + (place >> 3)] |= 1 << (place & 7)
+
+
+# A window holds a cell and those beyond it in one straight direction. Going east or south the cell
+# is its lowest bit, and going west or north its highest. These functions hide which.
+
+cdef inline uint64_t window(
+    const Lines* lines, Py_ssize_t row, Py_ssize_t col, int direction, int aside
+) noexcept nogil:
+    # `aside` picks a line next to the cell's own: -1 or 1.
+    cdef Plane plane = lines.cols if direction & 1 else lines.rows
+    cdef Py_ssize_t line = col if direction & 1 else row, place = row if direction & 1 else col
+    cdef const uint8_t* byte = plane.bits + (line + aside) * plane.pitch + (place >> 3)
+    if direction == EAST or direction == SOUTH:
+        return load_word(byte) >> (place & 7)
+    return load_word(byte - 7) << (7 - (place & 7))
+
+
+cdef inline uint64_t onward(uint64_t cells, int direction) noexcept nogil:
+    # Each bit takes the value of the next cell.
+    return cells >> 1 if direction < WEST else cells << 1
+
+
+cdef inline int first_of(uint64_t cells, int direction) noexcept nogil:
+    # How far into a window its first set bit lies; WINDOW if none comes sooner.
+    if direction < WEST:
+        return lowest_bit(cells | <uint64_t>1 << WINDOW)
+    return 63 - highest_bit(cells | <uint64_t>1 << (63 - WINDOW))

@@ -1,0 +1,12 @@
+from fastmaze._check.moves import Weights
+from fastmaze._types import Ends, Grid, Path
+
+def shortest_path(
+    walls: Grid,
+    starts: Ends,
+    goals: Ends,
+    diagonals: int,
+    diagonal_cost: float,
+    weights: Weights | None,
+    max_cost: float,
+) -> Path | None: ...

@@ -1,0 +1,124 @@
+"""The front door of shortest paths: picks the kernel, for Python, batches and the C interface."""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint8_t
+
+from fastmaze._blocks.bridge cimport answer, cells_of, grid_of, moves_of
+from fastmaze._blocks.trail cimport (
+    leg_direction, leg_length, new_trail, reverse_steps, steps_of,
+)
+from fastmaze._blocks.types cimport (
+    AVOID, DECLINED, NO_DIAGONALS, NO_MEMORY, NO_PATH, OK, SQUEEZE, Cells, col_step, opposite,
+    row_step,
+)
+from fastmaze._blocks.watch cimport new_watch
+from fastmaze._blocks.weights cimport read_weight, weight_address
+from fastmaze._kernels cimport dijkstra, jump_points, lattice, two_stacks
+from fastmaze._kernels.beeline cimport Beeline, add_beeline, beeline, is_clear
+from fastmaze._kernels.pockets cimport Suspicion, suspect_pockets
+
+# Searches add up their costs in orders of their own. They look this much past max_cost, and
+# `within_max_cost` has the last word.
+cdef double SEARCH_SLACK = 1e-9
+# Sums of diagonal steps differ in their last bits with the order of the steps.
+cdef double DIAGONAL_SLACK = 1e-12
+
+
+def shortest_path(
+    const uint8_t[:, ::1] walls not None, starts, goals, int diagonals, double diagonal_cost,
+    weights, double max_cost,
+):
+    cdef int64_t start, goal
+    cdef Query query
+    query.grid, query.max_cost = grid_of(walls), max_cost
+    query.starts, query.goals = cells_of(starts, &start), cells_of(goals, &goal)
+    query.moves = moves_of(diagonals, diagonal_cost, weights)
+    cdef Trail trail = new_trail()
+    cdef Watch watch = new_watch(NULL)
+    cdef Status status
+    with nogil:
+        status = find(&query, &trail, &watch)
+    return answer(status, &trail, query.grid.cols)
+
+
+cdef Status find(const Query* asked, Trail* trail, Watch* watch) noexcept nogil:
+    cdef Query query = asked[0]
+    cdef Suspicion suspicion
+    cdef Status status = DECLINED
+    query.max_cost *= 1 + SEARCH_SLACK
+    suspect_pockets(&suspicion, asked, watch)
+    if query.moves.weights.values == NULL:
+        if query.moves.diagonal_cost >= 2 and query.moves.diagonals != SQUEEZE:
+            query.moves.diagonals = NO_DIAGONALS  # Two straight steps are open, and no dearer.
+        if query.starts.count == 1 and query.goals.count == 1:
+            status = by_shortcut(&query, trail, watch)
+        if status == DECLINED:
+            status = by_steps(&query, trail, watch)
+    if status == DECLINED:
+        status = dijkstra.search(&query, trail, watch)
+    watch.doubt = NULL
+    return NO_PATH if status == OK and not within_max_cost(asked, trail) else status
+
+
+cdef Status by_shortcut(const Query* query, Trail* trail, Watch* watch) noexcept nogil:
+    # Two kinds of grid need no general search: open ground, and a lattice of rooms.
+    cdef int64_t start = query.starts.at[0], goal = query.goals.at[0], cols = query.grid.cols
+    cdef Beeline line
+    if query.moves.diagonals != NO_DIAGONALS and 1 <= query.moves.diagonal_cost <= 2:
+        line = beeline(goal // cols - start // cols, goal % cols - start % cols)
+        if is_clear(&query.grid, start, line):
+            trail.start, trail.count = start, 0
+            return OK if add_beeline(trail, line) else NO_MEMORY
+    if query.moves.diagonals >= AVOID and query.max_cost == INFINITY:
+        return lattice.search(&query.grid, start, query.goals, NULL, trail, watch)
+    return DECLINED
+
+
+cdef Status by_steps(const Query* query, Trail* trail, Watch* watch) noexcept nogil:
+    # The kernels for grids without weights aim from several cells at one, and walk back from it.
+    cdef bint from_goals = query.starts.count == 1
+    cdef Cells target = query.starts if from_goals else query.goals
+    cdef Cells sources = query.goals if from_goals else query.starts
+    cdef Py_ssize_t rows = query.grid.rows, cols = query.grid.cols
+    cdef Status status = DECLINED
+    if target.count > 1 or sources.count > 64 + rows * cols // 1024:
+        return DECLINED  # Among so many, one is probably near.
+    if query.moves.diagonals == NO_DIAGONALS:
+        status = two_stacks.search(&query.grid, target.at[0], sources, query.max_cost, trail, watch)
+    elif 1 <= query.moves.diagonal_cost <= 2 and (min(rows, cols) >= 8 or max(rows, cols) < 4096):
+        # Lines of bits would be mostly padding on a long strip.
+        status = jump_points.search(query, target.at[0], sources, trail, watch)
+    if status == OK and not from_goals:
+        turn_round(trail, cols)
+    return status
+
+
+cdef void turn_round(Trail* trail, Py_ssize_t cols) noexcept nogil:
+    cdef uint8_t* legs = steps_of(trail)
+    cdef Py_ssize_t i
+    cdef int direction
+    for i in range(trail.count):
+        direction = leg_direction(legs[i])
+        trail.start += leg_length(legs[i]) * (row_step(direction) * cols + col_step(direction))
+        legs[i] += opposite(direction) - direction
+    reverse_steps(trail)
+
+
+cdef bint within_max_cost(const Query* query, const Trail* trail) noexcept nogil:
+    # Adds the steps in walking order, as path_cost does.
+    if query.max_cost == INFINITY:
+        return True
+    cdef Py_ssize_t i, row = trail.start // query.grid.cols, col = trail.start % query.grid.cols
+    cdef int _step, direction
+    cdef double toll = 1, cost = 0, slack = 0
+    for i in range(trail.count):
+        direction = leg_direction(steps_of(trail)[i])
+        slack = slack if direction < 4 else DIAGONAL_SLACK
+        for _step in range(leg_length(steps_of(trail)[i])):
+            row, col = row + row_step(direction), col + col_step(direction)
+            if query.moves.weights.values != NULL:
+                toll = read_weight(
+                    weight_address(&query.moves.weights, row, col), query.moves.weights.kind
+                )
+            cost += toll if direction < 4 else toll * query.moves.diagonal_cost
+    return cost <= query.max_cost * (1 + slack)

@@ -1,0 +1,61 @@
+"""One path, by depth-first backtracking."""
+
+import numpy as np
+
+from fastmaze._check.options import as_order
+from fastmaze._kernels import first_path
+from fastmaze._kernels.default_ends import default_pair
+from fastmaze._question import ends_of, only_one, walls_of
+from fastmaze._types import CellsLike, GridLike, Path, Trace
+
+ON_THE_PATH, DEAD_END = 2, 3
+
+
+def solve(
+    grid: GridLike,
+    start: CellsLike | None = None,
+    goal: CellsLike | None = None,
+    *,
+    order: str = "ESWN",
+) -> Path | None:
+    """Return the path that depth-first backtracking finds, or None if there is no path.
+
+    From the cell on top of the stack, the search steps to the first neighbour in `order` that is
+    open and new, and backs up when there is none. The path is an `(n, 2)` int32 array of
+    `(row, col)` with both ends. It need not be short: for that, see `shortest_path`.
+
+    `grid` is any 2-D array-like or a `Maze`, with 0 for open. `goal` is a cell, several cells or
+    a bool mask. Ends that are left out are the Maze's, the open corners or the two gaps in the
+    outer wall. Time grows with the cells visited, and scratch memory is under 2 bytes a cell.
+
+    >>> solve([[0, 1, 0], [0, 0, 0]], (0, 0), (0, 2)).tolist()
+    [[0, 0], [1, 0], [1, 1], [1, 2], [0, 2]]
+    """
+    walls = walls_of(grid)
+    starts, goals = ends_of(grid, walls, start, goal, default_pair)
+    return first_path.solve(walls, only_one(starts), goals, as_order(order))
+
+
+def trace(
+    grid: GridLike,
+    start: CellsLike | None = None,
+    goal: CellsLike | None = None,
+    *,
+    order: str = "ESWN",
+) -> Trace:
+    """Run the search of `solve`, and return its `path`, its `marks` and the cells it `visited`.
+
+    `marks` is a uint8 grid: 0 not visited, 1 wall, 2 on the path, 3 dead end. `visited` is an
+    `(n, 2)` int32 array in the order of first visit. With no path, `path` is None.
+
+    >>> trace([[0, 0, 0], [0, 1, 1], [0, 0, 0]], goal=(2, 1)).marks.tolist()
+    [[2, 3, 3], [2, 1, 1], [2, 2, 0]]
+    """
+    walls = walls_of(grid)
+    starts, goals = ends_of(grid, walls, start, goal, default_pair)
+    path, visited = first_path.trace(walls, only_one(starts), goals, as_order(order))
+    marks = (walls != 0).view(np.uint8)
+    first_path.mark(marks, visited, DEAD_END)
+    if path is not None:
+        first_path.mark(marks, path, ON_THE_PATH)
+    return Trace(path, marks, visited)
