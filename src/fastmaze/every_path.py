@@ -33,7 +33,7 @@ def all_paths(
     """
     walls, first, goals = _question(grid, start, goal)
     most = walls.size if max_steps is None else min(as_count(max_steps, "max_steps"), walls.size)
-    return listing.Paths(walls, first, goals, as_order(order), most)
+    return listing.paths(walls, first, goals, as_order(order), most)
 
 
 def count_paths(

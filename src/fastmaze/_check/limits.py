@@ -63,21 +63,21 @@ class Limits:
 
     def allow(self, held: int, wanted: int) -> int:
         """Let a job that has `held` bytes grow to `wanted`; return how far it may go unasked."""
-        if self._max_memory is not None:
-            most, source = self._max_memory, "max_memory"
-            granted = most
-        elif wanted <= _ALWAYS_FREE:
-            return _ALWAYS_FREE
-        else:
-            # Asked again as the job grows, so jobs side by side leave room for each other.
-            most = min(self._default_memory, (free_memory() + held) / 2)
-            source, granted = "the default max_memory", min(most, wanted * 1.25)
+        most = self._default_memory if self._max_memory is None else self._max_memory
+        source = "the default max_memory" if self._max_memory is None else "max_memory"
+        if _ALWAYS_FREE < wanted <= most:
+            # Asked again as the job grows, so that jobs side by side leave room for each other.
+            room = free_memory() + held
+            if self._max_memory is None:
+                most = min(most, room / 2)
+            elif 0.9 * room < most:
+                most, source = 0.9 * room, "the free memory"
         if wanted > most:
             raise MemoryError(
                 f"this needs at least {_size(wanted)}, but {source} allows {_size(most)}: "
-                f"{self._why}; pass a larger max_memory, in bytes, or ask a smaller question"
+                f"{self._why}; allow more memory or ask a smaller question"
             )
-        return int(min(granted, sys.maxsize))
+        return int(min(most, max(wanted * 1.25, _ALWAYS_FREE)))
 
 
 def free_memory() -> float:

@@ -13,7 +13,7 @@ from fastmaze._blocks.types cimport NO_MEMORY, OK
 from fastmaze._blocks.watch cimport spend
 from fastmaze._kernels.every.block cimport NO_EDGE, nodes_of
 from fastmaze._kernels.every.budget cimport drop, grow
-from fastmaze._kernels.every.limbs cimport add, add_multiple
+from fastmaze._kernels.every.limbs cimport add, add_product, assign
 from fastmaze._kernels.every.table cimport (
     FLAG_SHIFT,
     HAS_EXIT,
@@ -273,7 +273,19 @@ cdef inline Status make_group(
     made.count = joined.count - made.first
     (<Group*>joined.groups.data)[joined.group_count] = made
     joined.group_count += made.count > 0
+    note_sizes(joined, made, seam)
     return status
+
+
+cdef inline void note_sizes(const Table* joined, Group made, Seam* seam) noexcept nogil:
+    # While the group is in the cache, but not so soon that these loads wait for their stores.
+    cdef uint64_t top = 0, below = 0
+    cdef Py_ssize_t i
+    for i in range(made.first, made.first + made.count):
+        top |= state_at(joined, i)[joined.stride - 1]
+        below |= state_at(joined, i)[joined.stride - 2]
+    seam.top |= top
+    seam.below |= below
 
 
 cdef inline bint add_strands(Key* key, const Patch* patch) noexcept nogil:
@@ -301,7 +313,7 @@ cdef inline Status apply_patch(
     Joiner* joiner, const Table* whole, Group source, const Table* part, int number,
     Table* joined, Group made, int bits, Seam* seam,
 ) noexcept nogil:
-    cdef Py_ssize_t stride = joined.stride, count = joined.count, i, j
+    cdef Py_ssize_t i, stride = joined.stride, count = joined.count
     cdef Status status = grow(joiner.budget, &joined.states, (count + source.count) * stride * 8)
     if status != OK:
         return status
@@ -312,12 +324,12 @@ cdef inline Status apply_patch(
     cdef uint64_t flags = <uint64_t>patch.flags << FLAG_SHIFT, needed = seam.needed
     # A finished path leaves no strand on the frontier.
     cdef uint64_t checked = needed | (<uint64_t>IS_WHOLE << FLAG_SHIFT if made.used else 0)
-    cdef uint64_t top = 0, below = 0
     cdef uint32_t* index = <uint32_t*>joiner.index.data
     cdef uint64_t* states = <uint64_t*>joined.states.data
     cdef const uint64_t* old
     cdef uint64_t* new
     cdef size_t place
+    cdef bint is_first
     cdef Key key
     for i in range(source.first, source.first + source.count):
         old = state_at(whole, i)
@@ -329,13 +341,12 @@ cdef inline Status apply_patch(
 
         place = (key.low * SCATTER + key.high) * SCATTER >> 64 - bits
         while True:
-            if index[place] <= made.first:
+            is_first = index[place] <= made.first
+            if is_first:
                 new = states + count * stride
                 count += 1
                 index[place] = count
                 new[0], new[1] = key.low, key.high
-                for j in range(KEY_WORDS, stride):
-                    new[j] = 0
                 break
             new = states + (index[place] - 1) * stride
             if new[0] == key.low and new[1] == key.high:
@@ -343,21 +354,19 @@ cdef inline Status apply_patch(
             place = (place + 1) & ((<size_t>1 << bits) - 1)
 
         if longest:
-            if old[KEY_WORDS] + factor[0] >= new[KEY_WORDS]:
+            if is_first or old[KEY_WORDS] + factor[0] > new[KEY_WORDS]:
                 new[KEY_WORDS] = old[KEY_WORDS] + factor[0]
                 new[KEY_WORDS + 1] = i * part.count + number
             continue
-        if is_one:
+        if is_first:
+            assign(new + KEY_WORDS, stride - KEY_WORDS, old + KEY_WORDS, limbs * is_one)
+        elif is_one:
             add(new + KEY_WORDS, old + KEY_WORDS, limbs)
-        else:
-            for j in range(factor_limbs):
-                add_multiple(new + KEY_WORDS + j, old + KEY_WORDS, limbs, factor[j])
-                status = spend(&joiner.budget.watch, limbs)
-                if status != OK:
-                    return status
-        top |= new[stride - 1]
-        below |= new[stride - 2]
+        if not is_one:
+            status = add_product(
+                &joiner.budget.watch, new + KEY_WORDS, old + KEY_WORDS, limbs, factor, factor_limbs
+            )
+            if status != OK:
+                return status
     joined.count = count
-    seam.top |= top
-    seam.below |= below
     return spend(&joiner.budget.watch, source.count * stride)

@@ -2,6 +2,18 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
+from fastmaze._blocks.types cimport OK, Status
+from fastmaze._blocks.watch cimport Watch, spend
+
+
+cdef inline void assign(
+    uint64_t* total, Py_ssize_t room, const uint64_t* number, Py_ssize_t size
+) noexcept nogil:
+    # One loop, because two would become calls of memcpy and memset, which are slow on a few limbs.
+    cdef Py_ssize_t i
+    for i in range(room):
+        total[i] = number[i] if i < size else 0
+
 
 cdef inline void add_carry(uint64_t* total, uint64_t carry) noexcept nogil:
     # Here and below, `total` must have room for the result.
@@ -38,3 +50,17 @@ cdef inline void add_multiple(
         carry = high + (low < carry)
         total[i] = low
     add_carry(total + size, carry)
+
+
+cdef inline Status add_product(
+    Watch* watch, uint64_t* total, const uint64_t* number, Py_ssize_t size,
+    const uint64_t* factor, Py_ssize_t factor_size,
+) noexcept nogil:
+    cdef Py_ssize_t i
+    cdef Status status = OK
+    for i in range(factor_size):
+        add_multiple(total + i, number, size, factor[i])
+        status = spend(watch, size)
+        if status != OK:
+            break
+    return status

@@ -19,17 +19,20 @@ from fastmaze._kernels.every.walk cimport (
 cdef enum:  # what a flood does to the deadlines of the cells that it reaches
     KEEP, SET, TIGHTEN
 
+cdef enum:
+    NO_CELL = -1
+
 
 cdef Status set_deadlines(Walk* walk, Flood* flood) noexcept nogil:
     flood.effort = INT64_MAX
-    cdef Status status = spread(walk, flood, WALL | ON_PATH, walk.max_steps, SET)
+    cdef Status status = spread(walk, flood, WALL | ON_PATH, walk.max_steps, SET, NO_CELL)
     dry(walk, flood)
     return status
 
 
 cdef Status leave_pocket(Walk* walk, Flood* flood) noexcept nogil:
     cdef uint8_t blocked = WALL | ON_PATH | (0 if walk.late else FAILED)
-    cdef Status status = spread(walk, flood, blocked, INT64_MAX, KEEP)
+    cdef Status status = spread(walk, flood, blocked, INT64_MAX, KEEP, walk.head)
     cdef Py_ssize_t depth = walk.depth
     cdef int64_t cell = walk.head
     while flood.effort >= 0 and depth > walk.proven and not touches_flood(walk, cell):
@@ -48,19 +51,19 @@ cdef Status leave_detour(Walk* walk, Flood* flood) noexcept nogil:
     while good < walk.depth:
         middle = (good + walk.depth + 1) // 2
         cell = toggle_tail(walk, middle)
-        status = spread(walk, flood, WALL | ON_PATH, walk.max_steps - middle - 1, KEEP)
+        status = spread(walk, flood, WALL | ON_PATH, walk.max_steps - middle - 1, KEEP, cell)
         in_reach = touches_flood(walk, cell)
         dry(walk, flood)
         toggle_tail(walk, middle)
         if status != OK or flood.effort < 0:
             return status
+        flood.effort = INT64_MAX  # The first flood was affordable, and few follow.
         if in_reach:
             good = middle
         elif retreat(walk, middle - 1) != OK:
             return NO_MEMORY
     # One ring of cells that are too far is enough to keep the walk from all the others.
-    flood.effort = INT64_MAX
-    status = spread(walk, flood, WALL | ON_PATH, walk.max_steps - good + 1, TIGHTEN)
+    status = spread(walk, flood, WALL | ON_PATH, walk.max_steps - good + 1, TIGHTEN, NO_CELL)
     dry(walk, flood)
     return status
 
@@ -81,9 +84,9 @@ cdef inline bint touches_flood(const Walk* walk, int64_t cell) noexcept nogil:
 
 
 cdef Status spread(
-    Walk* walk, Flood* flood, uint8_t blocked, int64_t reach, int deadlines
+    Walk* walk, Flood* flood, uint8_t blocked, int64_t reach, int deadlines, int64_t target
 ) noexcept nogil:
-    # Breadth first, over the cells up to `reach` steps from a goal.
+    # Breadth first, over the cells up to `reach` steps from a goal, until next to `target`.
     cdef Py_ssize_t i, done = 0, ring_end = walk.goal_count
     cdef int64_t cell, neighbour, distance = 0
     cdef int64_t* queue
@@ -112,6 +115,8 @@ cdef Status spread(
             return NO_MEMORY
         for i in range(4 if distance < reach else 0):
             neighbour = cell + walk.step[i]
+            if neighbour == target:
+                return OK
             is_new = not marks[neighbour] & (blocked | SEEN)
             marks[neighbour] |= is_new * SEEN
             queue[flood.count] = neighbour

@@ -31,7 +31,7 @@ cdef double SHARE_FOR_PLANNING = 0.1
 cdef double MOST_EFFORT = 4e8  # in the units of estimate_join: a few seconds
 
 # The first clusterings tried, as (width, whether they keep to ONE_LIMB); later ones are random.
-cdef int[4][2] FIRST_TRIES = [[4, True], [7, False], [0, False], [10, False]]
+cdef int[4][2] FIRST_TRIES = [[7, True], [7, False], [0, False], [10, False]]
 
 # A sweep next takes the neighbour with the least: place + greed * (growth of the frontier).
 ctypedef struct Rule:

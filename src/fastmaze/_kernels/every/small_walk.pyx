@@ -1,0 +1,89 @@
+"""List the paths of a grid that fits one word."""
+
+from libc.string cimport memcpy, memset
+
+from fastmaze._blocks.intrinsics cimport lowest_bit
+from fastmaze._blocks.types cimport col_step, row_step
+
+
+cdef inline uint64_t bit(Py_ssize_t cell) noexcept nogil:
+    return <uint64_t>1 << cell
+
+
+cdef void start_small_walk(
+    SmallWalk* walk, const Grid* grid, int start, Cells goals, const uint8_t* order,
+    int64_t max_steps,
+) noexcept nogil:
+    cdef Py_ssize_t cell, choice, row, col
+    cdef uint64_t free = 0
+    memset(walk, 0, sizeof(SmallWalk))
+    walk.row_shift = grid.cols if grid.rows > 1 else 0
+    walk.max_steps = min(max_steps, <int64_t>SMALL_CELLS)
+    for cell in range(grid.rows * grid.cols):
+        walk.position[cell][0], walk.position[cell][1] = cell // grid.cols, cell % grid.cols
+        free |= bit(cell) if grid.cells[cell] == 0 else 0
+        walk.not_first |= bit(cell) if cell % grid.cols else 0
+        walk.not_last |= bit(cell) if (cell + 1) % grid.cols else 0
+        for choice in range(4):
+            row = walk.position[cell][0] + row_step(order[choice])
+            col = walk.position[cell][1] + col_step(order[choice])
+            if 0 <= row < grid.rows and 0 <= col < grid.cols:
+                walk.neighbour[cell][choice] = bit(row * grid.cols + col)
+                walk.around[cell] |= bit(row * grid.cols + col)
+    for cell in range(goals.count):
+        walk.goals |= bit(goals.at[cell])
+    free = (free | walk.goals) & ~bit(start)
+    memcpy(walk.path[0], walk.position[start], 2 * sizeof(int32_t))
+    walk.is_found = walk.goals & bit(start) != 0
+    if max_steps and not walk.is_found:
+        walk.forks[0] = Fork(free, in_reach(walk, free, walk.around[start] & free, 0), start, 0)
+        walk.fork_count = walk.forks[0].untried != 0
+
+
+cdef inline uint64_t in_reach(
+    const SmallWalk* walk, uint64_t free, uint64_t choices, int depth
+) noexcept nogil:
+    # Those of `choices`, one step beyond `depth`, from which a goal can be reached in time.
+    cdef uint64_t eastward = free & walk.not_first, westward = free & walk.not_last
+    cdef uint64_t before = 0, reached = walk.goals
+    cdef int rings = walk.max_steps - depth - 1
+    while (reached != before) & (choices & ~reached != 0) & (rings > 0):
+        before = reached
+        reached |= (
+            reached << 1 & eastward | reached >> 1 & westward
+            | (reached << walk.row_shift | reached >> walk.row_shift) & free
+        )
+        rings -= 1
+    return choices & reached
+
+
+cdef inline uint64_t first_of(const uint64_t* neighbours, uint64_t choices) noexcept nogil:
+    cdef unsigned choice, possible = 0
+    for choice in range(4):
+        possible |= (neighbours[choice] & choices != 0) << choice
+    return neighbours[lowest_bit(possible)]
+
+
+cdef bint next_small_path(SmallWalk* walk) noexcept nogil:
+    if walk.fork_count == 0:
+        return False
+    cdef int forks = walk.fork_count - 1
+    cdef Fork at = walk.forks[forks]
+    cdef uint64_t taken
+    while True:
+        taken = first_of(walk.neighbour[at.cell], at.untried)
+        at.untried ^= taken
+        walk.forks[forks] = at
+        forks += at.untried != 0
+        while True:  # A single choice is known to be good, so corridors need no flood.
+            at.cell = lowest_bit(taken)
+            at.free ^= taken
+            at.depth += 1
+            memcpy(walk.path[at.depth], walk.position[at.cell], 2 * sizeof(int32_t))
+            if taken & walk.goals:
+                walk.fork_count, walk.depth = forks, at.depth
+                return True
+            taken = walk.around[at.cell] & at.free
+            if taken & (taken - 1):
+                break
+        at.untried = in_reach(walk, at.free, taken, at.depth)
