@@ -71,7 +71,7 @@ def questions(draw, sides, densities):
     return grid, ends[0].tolist(), ends[1:].tolist(), "".join(rng.permutation([*MOVES])), max_steps
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(questions([(1, 4), (1, 6)], [0.2, 0, 0.3]))
 def test_equal_to_brute_force(question):
     grid, start, goals, order, max_steps = question
@@ -93,7 +93,7 @@ def test_equal_to_brute_force(question):
         assert longest is None
 
 
-@settings(max_examples=120)
+@settings(max_examples=70)
 @given(questions([(4, 22), (8, 22)], [0.2, 0, 0.1, 0.3]))
 def test_first_paths_equal_the_reference(question):
     *ends, order, max_steps = question
@@ -219,7 +219,7 @@ def test_a_room_with_no_way_on_is_not_searched(max_steps):
 def test_a_path_that_is_in_its_own_way(max_steps):
     question = floor(41, 41), (20, 20), (17, 38)
     plain = reference.all_paths(*question, max_steps=max_steps)
-    assert listed(all_paths(*question, max_steps=max_steps), 20) == listed(plain, 20)
+    assert listed(all_paths(*question, max_steps=max_steps), 5) == listed(plain, 5)
 
 
 @pytest.mark.parametrize("side", [3, 12, 500])

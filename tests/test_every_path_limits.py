@@ -156,7 +156,7 @@ def test_ctrl_c_in_next_loses_no_path():
 
 def test_a_signal_handler_cannot_reenter_the_iterator():
     paths = slow_paths()
-    with pytest.raises(ValueError, match="already running"), alarm(lambda *_: next(paths), 0.001):
+    with pytest.raises(ValueError, match="already running"), alarm(lambda *_: next(paths), 0.01):
         next(paths)
 
 

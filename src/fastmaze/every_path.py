@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from fastmaze._check.limits import Limits
 from fastmaze._check.options import as_count, as_order
 from fastmaze._kernels.default_ends import default_pair
-from fastmaze._kernels.every import listing, totals
+from fastmaze._kernels.every import listing, small_listing, totals
 from fastmaze._question import ends_of, only_one, walls_of
 from fastmaze._types import CellsLike, Ends, Grid, GridLike, Path
 
@@ -33,7 +33,8 @@ def all_paths(
     """
     walls, first, goals = _question(grid, start, goal)
     most = walls.size if max_steps is None else min(as_count(max_steps, "max_steps"), walls.size)
-    return listing.paths(walls, first, goals, as_order(order), most)
+    kind = small_listing.SmallPaths if walls.size <= small_listing.MOST_CELLS else listing.Paths
+    return kind(walls, first, goals, as_order(order), most)
 
 
 def count_paths(

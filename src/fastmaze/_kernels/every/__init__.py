@@ -1,10 +1,11 @@
 """The kernels that consider every path.
 
-`listing` walks the paths one by one, and `stop_order` orders the stops of a tour. `totals` counts
-paths and finds the longest, in stages:
+`listing` gives the paths one by one, from a `walk` with a `lookahead`; `small_listing` does so for
+grids that fit one word. `stop_order` orders the stops of a tour. `totals` counts paths and finds
+the longest, within a `budget`, in stages:
 
 1. `prune` drops the cells that no path can use, and marks those that every path must;
 2. `block` makes a graph of junctions and corridors of what lies between two such cells;
-3. `plan` chooses the order in which to put that graph together, so that its frontier stays narrow;
-4. `sweep` follows the plan, with a `table` of the ways in which paths can cross the frontier.
+3. `clusters` and `plan` choose an order to put that graph together in, with a narrow frontier;
+4. `sweep` follows the plan: each `join` makes a `table` of the ways that paths cross a frontier.
 """

@@ -125,15 +125,17 @@ cdef Status merge_up_to(
 cdef inline int best_partner(Clustering* found, int name, int width, int nodes) noexcept nogil:
     # The neighbour that makes the narrowest cluster with this one, or -1 if none is allowed.
     cdef const Cluster* cluster = found.clusters + name
+    cdef const Estimate* other
     cdef int[PART_SLOTS] neighbours
     cdef int i, j, merged, score, best = -1, best_score = 16 * (width + 1)
     for i in range(cluster.size.width):
         neighbours[i] = found.owner[cluster.edges[i]]
     for i in range(cluster.size.width):
-        merged = cluster.size.width + found.clusters[neighbours[i]].size.width
+        other = &found.clusters[neighbours[i]].size
+        merged = cluster.size.width + other.width
         for j in range(cluster.size.width):
             merged -= 2 * (neighbours[j] == neighbours[i])
-        if merged <= width and cluster.size.nodes + found.clusters[neighbours[i]].size.nodes <= nodes:
+        if merged <= width and cluster.size.nodes + other.nodes <= nodes:
             score = 16 * merged + random_below(&found.seed, 16)
             if score < best_score:
                 best, best_score = neighbours[i], score

@@ -268,7 +268,9 @@ cdef inline Status make_group(
     while i >= 0 and status == OK:
         source = joiner.group_at[patches[i].shared]
         if source:
-            status = apply_patch(joiner, whole, groups[source - 1], part, i, joined, made, bits, seam)
+            status = apply_patch(
+                joiner, whole, groups[source - 1], part, i, joined, made, bits, seam
+            )
         i = patches[i].next
     made.count = joined.count - made.first
     (<Group*>joined.groups.data)[joined.group_count] = made

@@ -1,5 +1,11 @@
-from collections.abc import Iterator
+from typing import Self, final
 
 from fastmaze._types import Ends, Grid, Path
 
-def paths(walls: Grid, start: int, goals: Ends, order: bytes, max_steps: int) -> Iterator[Path]: ...
+@final
+class Paths:
+    def __new__(
+        cls, walls: Grid, start: int, goals: Ends, order: bytes, max_steps: int
+    ) -> Self: ...
+    def __iter__(self) -> Self: ...
+    def __next__(self) -> Path: ...

@@ -12,15 +12,9 @@ from fastmaze._blocks.buffer cimport release, reserve
 from fastmaze._blocks.types cimport NO_MEMORY, OK, Cells, Grid, Status, col_step, row_step
 from fastmaze._blocks.watch cimport Watch, new_watch, spend
 from fastmaze._kernels.every.budget cimport Budget, open_budget
+from fastmaze._kernels.every.handover cimport new_path, pace
 from fastmaze._kernels.every.lookahead cimport Flood, leave_detour, leave_pocket, set_deadlines
-from fastmaze._kernels.every.new_path cimport new_path
 from fastmaze._kernels.every.prune cimport Core, drop_core, prune
-from fastmaze._kernels.every.small_walk cimport (
-    SMALL_CELLS,
-    SmallWalk,
-    next_small_path,
-    start_small_walk,
-)
 from fastmaze._kernels.every.walk cimport (
     DOOR,
     FINISHED,
@@ -53,55 +47,7 @@ ctypedef struct Patience:
 ctypedef Status (*Look)(Walk* walk, Flood* flood) noexcept nogil
 
 
-def paths(const uint8_t[:, ::1] walls not None, int64_t start, goals, bytes order not None, max_steps):
-    cdef int64_t goal
-    cdef Cells ends = cells_of(goals, &goal)
-    cdef Grid grid = grid_of(walls)
-    if grid.rows * grid.cols > SMALL_CELLS:
-        return Paths(walls, start, goals, order, max_steps)
-    cdef SmallPaths small = SmallPaths()
-    start_small_walk(&small.walk, &grid, start, ends, order, max_steps)
-    small.watch = new_watch(NULL)
-    return small
-
-
 @cython.final
-@cython.internal
-cdef class SmallPaths:
-    """A lazy iterator over the paths of a grid of few cells. It holds the GIL throughout."""
-
-    cdef SmallWalk walk
-    cdef Watch watch
-
-    def __iter__(self):
-        return self
-
-    def __next__(self):
-        cdef int32_t* target
-        pace(&self.watch, 0)
-        if not self.walk.is_found and not next_small_path(&self.walk):
-            raise StopIteration
-        self.walk.is_found = True  # so that a failed allocation loses no path
-        path = new_path(self.walk.depth + 1, &target)
-        memcpy(target, self.walk.path, (self.walk.depth + 1) * 2 * sizeof(int32_t))
-        self.walk.is_found = False
-        return path
-
-
-cdef inline int pace(Watch* watch, Py_ssize_t cells) except -1:
-    # A caller such as list() neither looks for signals nor lets other threads run.
-    cdef double seen = watch.signals_seen
-    cdef Status status = spend(watch, 16 + cells // 8)
-    if status != OK:
-        raise_for(status)
-    if seen and watch.signals_seen != seen:
-        with nogil:
-            pass
-    return 0
-
-
-@cython.final
-@cython.internal
 cdef class Paths:
     """A lazy iterator over the paths of a grid of any size."""
 
@@ -257,12 +203,11 @@ cdef class Paths:
 
     cdef int find_next(self) except -1:
         cdef Status status = OK
-        cdef int burst
         if self.walk.state == FINISHED:
             return 0
         self.pocket = self.detour = Patience(0, BURST)
         if not self.needs_deadlines and not self.is_worth_pruning():
-            for burst in range(BURSTS_WITH_GIL):
+            for _ in range(BURSTS_WITH_GIL):
                 status = self.search_on()
                 if status != OK or self.walk.state != SEARCHING:
                     return 0 if status == OK else raise_for(status)

@@ -80,7 +80,8 @@ cdef int64_t toggle_tail(Walk* walk, Py_ssize_t depth) noexcept nogil:
 
 cdef inline bint touches_flood(const Walk* walk, int64_t cell) noexcept nogil:
     cdef const uint8_t* mark = walk.marks + cell
-    return (mark[walk.step[0]] | mark[walk.step[1]] | mark[walk.step[2]] | mark[walk.step[3]]) & SEEN
+    cdef const Py_ssize_t* step = &walk.step[0]
+    return (mark[step[0]] | mark[step[1]] | mark[step[2]] | mark[step[3]]) & SEEN
 
 
 cdef Status spread(

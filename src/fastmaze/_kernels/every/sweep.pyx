@@ -198,7 +198,8 @@ cdef Status keep_origins(
     Sweep* sweep, const Table* table, Py_ssize_t whole_count, Py_ssize_t part_count
 ) noexcept nogil:
     # These are most of what the longest path holds, so each takes only the bytes that it needs.
-    cdef Footer footer = Footer(table.count, part_count, highest_bit(whole_count * part_count) // 8 + 1)
+    cdef int size = highest_bit(whole_count * part_count) // 8 + 1
+    cdef Footer footer = Footer(table.count, part_count, size)
     cdef size_t end = sweep.origins_size + table.count * footer.size + sizeof(Footer)
     cdef Status status = grow(sweep.joiner.budget, &sweep.origins, end)
     if status != OK:

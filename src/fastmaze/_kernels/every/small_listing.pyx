@@ -1,24 +1,87 @@
-"""List the paths of a grid that fits one word."""
+"""The iterator over the paths of a grid of at most 64 cells, where all can be listed to the end.
 
-from libc.string cimport memcpy, memset
+A set of cells is one word, so a flood from the goals takes a few instructions a ring. That is cheap
+enough for every junction, and the walk never takes a step that leads nowhere.
+"""
 
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy
+
+from fastmaze._blocks.bridge cimport cells_of, grid_of
 from fastmaze._blocks.intrinsics cimport lowest_bit
-from fastmaze._blocks.types cimport col_step, row_step
+from fastmaze._blocks.types cimport Cells, Grid, col_step, row_step
+from fastmaze._blocks.watch cimport Watch, new_watch
+from fastmaze._kernels.every.handover cimport new_path, pace
+
+cdef enum:
+    SMALL_CELLS = 64
+
+MOST_CELLS = SMALL_CELLS
+
+# A cell of the path with choices left that lead to a goal.
+ctypedef struct Fork:
+    uint64_t free     # the open cells not on the path
+    uint64_t untried  # neighbours
+    int cell, depth
+
+ctypedef struct SmallWalk:
+    uint64_t goals
+    uint64_t not_first, not_last  # all cells but those of that column
+    int row_shift
+    int max_steps
+    uint64_t[SMALL_CELLS][4] neighbour  # by choice; 0 beyond the edge
+    uint64_t[SMALL_CELLS] around
+    int32_t[SMALL_CELLS][2] position
+    Fork[SMALL_CELLS] forks
+    int fork_count
+    int32_t[SMALL_CELLS][2] path
+    int depth
+    bint is_found  # whether that path is yet to be handed over
+
+
+@cython.final
+cdef class SmallPaths:
+    """A lazy iterator over paths. It holds the GIL throughout, so threads may share it."""
+
+    cdef SmallWalk walk
+    cdef Watch watch
+
+    def __cinit__(
+        self, const uint8_t[:, ::1] walls not None, int start, goals, bytes order not None,
+        int max_steps,
+    ):
+        cdef int64_t goal
+        cdef Grid grid = grid_of(walls)
+        start_walk(&self.walk, &grid, start, cells_of(goals, &goal), order, max_steps)
+        self.watch = new_watch(NULL)
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        cdef int32_t* target
+        pace(&self.watch, 0)
+        if not self.walk.is_found and not find_next(&self.walk):
+            raise StopIteration
+        self.walk.is_found = True  # so that a failed allocation loses no path
+        path = new_path(self.walk.depth + 1, &target)
+        memcpy(target, self.walk.path, (self.walk.depth + 1) * 2 * sizeof(int32_t))
+        self.walk.is_found = False
+        return path
 
 
 cdef inline uint64_t bit(Py_ssize_t cell) noexcept nogil:
     return <uint64_t>1 << cell
 
 
-cdef void start_small_walk(
-    SmallWalk* walk, const Grid* grid, int start, Cells goals, const uint8_t* order,
-    int64_t max_steps,
+cdef void start_walk(
+    SmallWalk* walk, const Grid* grid, int start, Cells goals, const uint8_t* order, int max_steps
 ) noexcept nogil:
     cdef Py_ssize_t cell, choice, row, col
     cdef uint64_t free = 0
-    memset(walk, 0, sizeof(SmallWalk))
     walk.row_shift = grid.cols if grid.rows > 1 else 0
-    walk.max_steps = min(max_steps, <int64_t>SMALL_CELLS)
+    walk.max_steps = max_steps
     for cell in range(grid.rows * grid.cols):
         walk.position[cell][0], walk.position[cell][1] = cell // grid.cols, cell % grid.cols
         free |= bit(cell) if grid.cells[cell] == 0 else 0
@@ -64,7 +127,8 @@ cdef inline uint64_t first_of(const uint64_t* neighbours, uint64_t choices) noex
     return neighbours[lowest_bit(possible)]
 
 
-cdef bint next_small_path(SmallWalk* walk) noexcept nogil:
+cdef bint find_next(SmallWalk* walk) noexcept nogil:
+    # Write the next path to `path` and `depth`. False if there is none.
     if walk.fork_count == 0:
         return False
     cdef int forks = walk.fork_count - 1

@@ -8,6 +8,9 @@ from cpython.object cimport PyObject
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from cpython.ref cimport Py_XINCREF
 
+from fastmaze._blocks.bridge cimport raise_for
+from fastmaze._blocks.watch cimport look_around
+
 from importlib import import_module
 
 import numpy as np
@@ -22,7 +25,8 @@ ctypedef object (*NewFromDescr)(
 
 cdef object core = "numpy.core" if np.__version__.startswith("1.") else "numpy._core"
 cdef object table = import_module(f"{core}._multiarray_umath")._ARRAY_API
-cdef NewFromDescr new_array = <NewFromDescr>(<void**>PyCapsule_GetPointer(table, NULL))[NEW_FROM_DESCR]
+cdef void** functions = <void**>PyCapsule_GetPointer(table, NULL)
+cdef NewFromDescr new_array = <NewFromDescr>functions[NEW_FROM_DESCR]
 cdef object NDARRAY = np.ndarray
 cdef object INT32 = np.dtype(np.int32)
 
@@ -33,3 +37,12 @@ cdef object new_path(Py_ssize_t count, int32_t** cells):
     array = new_array(<PyObject*>NDARRAY, <PyObject*>INT32, 2, shape, NULL, NULL, 0, NULL)
     cells[0] = (<int32_t**>(<PyObject*>array + 1))[0]  # It follows the object's header.
     return array
+
+
+cdef int take_a_break(Watch* watch) except -1:
+    cdef double seen = watch.signals_seen
+    raise_for(look_around(watch))
+    if seen and watch.signals_seen != seen:
+        with nogil:
+            pass
+    return 0

@@ -1,0 +1,16 @@
+# How an iterator hands its paths to Python, millions of times a second.
+
+from libc.stdint cimport int32_t
+
+from fastmaze._blocks.watch cimport Watch
+
+# A new (count, 2) int32 array, and where to write it. No Python code runs meanwhile.
+cdef object new_path(Py_ssize_t count, int32_t** cells)
+
+cdef int take_a_break(Watch* watch) except -1
+
+
+cdef inline int pace(Watch* watch, Py_ssize_t cells) except -1:
+    # Call this for each path: a caller such as list() neither hears Ctrl-C nor lets threads run.
+    watch.fuel -= 16 + cells // 8
+    return 0 if watch.fuel > 0 else take_a_break(watch)
