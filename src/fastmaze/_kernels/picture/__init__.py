@@ -1,0 +1,1 @@
+"""The passes over pixels that turn a picture into a maze."""

@@ -1,0 +1,10 @@
+from fastmaze._types import Cell, Grid
+
+def seal(
+    walls: Grid, corridor: int, widest_gap: int
+) -> tuple[list[tuple[Cell, Cell]], float, float, int, int]:
+    """Fill the margin in place, and return what was found.
+
+    That is: the first and last cell of each open stretch of the outline; the shares of the ink
+    in its largest piece and in the maze; the hull's length; the largest area of connected floor.
+    """

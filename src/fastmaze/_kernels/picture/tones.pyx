@@ -1,0 +1,303 @@
+"""The two tones of a picture, and which of them, or which other colour, each pixel has."""
+
+import numpy as np
+
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy, memset
+
+from fastmaze._blocks.bridge cimport raise_for
+from fastmaze._blocks.types cimport OK, Status
+from fastmaze._blocks.watch cimport Watch, new_watch, spend
+
+cdef enum:  # A pixel's class is its hue times two, plus 1 if it is dark.
+    PLAIN, GREEN, RED, BLUE, YELLOW, PURPLE
+
+cdef enum:
+    UNKNOWN = 255        # no class
+    MOST_SAMPLES = 8192
+    LEAST_CONTRAST = 24  # of 255, between the two tones
+    LEAST_TINT = 56      # how far a colour lies from every blend of the two tones
+    LEAST_DISTANCE = 96  # and from each tone, since JPEG tints whatever lies beside a colour
+
+ctypedef struct Colour:
+    uint8_t red, green, blue, alpha
+
+ctypedef struct Picture:
+    const uint8_t* pixels
+    Py_ssize_t rows, cols
+    const Colour* palette  # 256 entries, or NULL if the pixels are Colours themselves
+    uint8_t least_alpha    # 255 where the fourth byte is only padding
+
+ctypedef struct Tones:
+    Colour dark, light
+    int threshold          # a lower brightness is dark
+    int backdrop           # the grey that shows through transparent pixels
+    double clarity         # the share of the brightness's variance that two tones explain
+
+
+def classify(const uint8_t[:, ::1] pixels not None, bytes palette, bint has_alpha):
+    cdef Picture picture = Picture(
+        &pixels[0, 0], pixels.shape[0], pixels.shape[1], NULL, 0 if has_alpha else 255
+    )
+    if palette is None:
+        picture.cols //= sizeof(Colour)
+    elif len(palette) == 256 * sizeof(Colour):
+        picture.palette = <const Colour*><const char*>palette
+    else:
+        raise ValueError("a palette has 256 RGBA entries")
+    cdef Tones tones
+    cdef Py_ssize_t size = picture.rows * picture.cols
+    if not (
+        find_tones(&picture, min(size, 400 + size // 256, MOST_SAMPLES), &tones)
+        or find_tones(&picture, min(size, MOST_SAMPLES), &tones)
+    ):
+        return None
+    classes = np.empty((picture.rows, picture.cols), np.uint8)
+    cdef uint8_t[:, ::1] out = classes
+    cdef uint8_t seen = 0
+    cdef Status status
+    with nogil:
+        if picture.palette == NULL:
+            status = classify_colours(&picture, &tones, &out[0, 0], &seen)
+        else:
+            status = classify_indices(&picture, &tones, &out[0, 0], &seen)
+    raise_for(status)
+    return classes, seen > 1, tones.clarity
+
+
+cdef inline int brightness(Colour colour) noexcept nogil:
+    return (5 * colour.red + 9 * colour.green + 2 * colour.blue) >> 4
+
+
+cdef inline Colour flattened(Colour colour, int backdrop) noexcept nogil:
+    cdef int behind = backdrop * (255 - colour.alpha)
+    return Colour(
+        (colour.red * colour.alpha + behind) // 255,
+        (colour.green * colour.alpha + behind) // 255,
+        (colour.blue * colour.alpha + behind) // 255,
+        255,
+    )
+
+
+cdef bint find_tones(const Picture* picture, Py_ssize_t count, Tones* tones) noexcept nogil:
+    cdef Colour[MOST_SAMPLES] samples
+    cdef int64_t[256] histogram
+    cdef Py_ssize_t i
+    take_samples(picture, samples, count)
+    tones.backdrop = backdrop_for(samples, count)
+    memset(histogram, 0, sizeof(histogram))
+    for i in range(count):
+        if samples[i].alpha != 255:
+            samples[i] = flattened(samples[i], tones.backdrop)
+        histogram[brightness(samples[i])] += 1
+    cdef int split = best_split(histogram, &tones.clarity)
+    if split == 0:
+        return False
+    cdef Py_ssize_t darks = median_colour(samples, count, 0, split, &tones.dark)
+    median_colour(samples, count, split, 256, &tones.light)
+    cdef int low = brightness(tones.dark), contrast = brightness(tones.light) - low
+    # The rarer tone is thin lines, which smoothing fades: a pixel needs less of it to count.
+    cdef int tenths = 7 if 4 * darks < count else 3 if 4 * darks > 3 * count else 5
+    tones.threshold = low + contrast * tenths // 10
+    return contrast >= LEAST_CONTRAST
+
+
+cdef void take_samples(const Picture* picture, Colour* samples, Py_ssize_t count) noexcept nogil:
+    # Scattered at random, since any regular step could fall in with the maze's own.
+    cdef uint64_t at, state = 0, size = picture.rows * picture.cols
+    cdef Py_ssize_t i
+    for i in range(count):
+        state = state * 6364136223846793005ULL + 1442695040888963407ULL
+        at = <uint64_t>i if <uint64_t>count == size else ((state >> 32) * size) >> 32
+        if picture.palette == NULL:
+            samples[i] = (<const Colour*>picture.pixels)[at]
+        else:
+            samples[i] = picture.palette[picture.pixels[at]]
+        samples[i].alpha |= picture.least_alpha
+
+
+cdef int backdrop_for(const Colour* samples, Py_ssize_t count) noexcept nogil:
+    # White paper, unless all that is drawn is so light that it would vanish there.
+    cdef Py_ssize_t i, drawn = 0, dark = 0
+    for i in range(count):
+        if samples[i].alpha >= 64:
+            drawn += 1
+            dark += brightness(samples[i]) < 176
+    return 0 if 8 * dark < drawn and 2 * drawn + count // 32 < 2 * count else 255
+
+
+cdef int best_split(const int64_t* histogram, double* clarity) noexcept nogil:
+    # Otsu's method. Returns the lowest level of the lighter class, or 0 if there is one level.
+    cdef double count = 0, total = 0, squares = 0, below = 0, sum_below = 0, between, best = 0
+    cdef int level, split = 0
+    for level in range(256):
+        count += histogram[level]
+        total += histogram[level] * level
+        squares += histogram[level] * level * level
+    for level in range(255):
+        below += histogram[level]
+        sum_below += histogram[level] * level
+        if histogram[level] and below < count:
+            between = total * below - sum_below * count
+            between *= between / (below * (count - below))
+            if between > best:
+                best, split = between, level + 1
+    clarity[0] = best / (squares * count - total * total) if split else 0
+    return split
+
+
+cdef Py_ssize_t median_colour(
+    const Colour* samples, Py_ssize_t count, int least, int beyond, Colour* median
+) noexcept nogil:
+    # Of the samples in a range of brightness, whose number it returns.
+    cdef int[3][256] counts
+    cdef uint8_t[3] levels
+    cdef Py_ssize_t i, passed, found = 0
+    cdef int channel, inside
+    memset(counts, 0, sizeof(counts))
+    for i in range(count):
+        inside = <unsigned>(brightness(samples[i]) - least) < <unsigned>(beyond - least)
+        found += inside
+        counts[0][samples[i].red] += inside
+        counts[1][samples[i].green] += inside
+        counts[2][samples[i].blue] += inside
+    for channel in range(3):
+        levels[channel], passed = 0, counts[channel][0]
+        while 2 * passed < found:
+            levels[channel] += 1
+            passed += counts[channel][levels[channel]]
+    median[0] = Colour(levels[0], levels[1], levels[2], 255)
+    return found
+
+
+cdef inline int distance(Colour one, Colour other) noexcept nogil:
+    return max(
+        abs(<int>one.red - other.red),
+        abs(<int>one.green - other.green),
+        abs(<int>one.blue - other.blue),
+    )
+
+
+cdef uint8_t class_of(Colour colour, const Tones* tones) noexcept nogil:
+    cdef Colour dark = tones.dark, light = tones.light
+    cdef int level = brightness(colour), contrast = brightness(light) - brightness(dark)
+    cdef uint8_t is_dark = level < tones.threshold
+    if min(distance(colour, dark), distance(colour, light)) < LEAST_DISTANCE:
+        return is_dark
+    # What is left after taking away the blend of the two tones that is equally bright.
+    cdef int share = min(max(level - brightness(dark), 0), contrast)
+    cdef int red = colour.red - dark.red - (light.red - dark.red) * share // contrast
+    cdef int green = colour.green - dark.green - (light.green - dark.green) * share // contrast
+    cdef int blue = colour.blue - dark.blue - (light.blue - dark.blue) * share // contrast
+    if max(red, green, blue) - min(red, green, blue) < LEAST_TINT:
+        return is_dark
+    return 2 * hue_of(colour.red, colour.green, colour.blue) + is_dark
+
+
+cdef int hue_of(int red, int green, int blue) noexcept nogil:
+    cdef int most = max(red, green, blue), span = most - min(red, green, blue), degrees
+    if span < LEAST_TINT:
+        return PLAIN
+    if most == red:
+        degrees = (360 + 60 * (green - blue) // span) % 360
+    elif most == green:
+        degrees = 120 + 60 * (blue - red) // span
+    else:
+        degrees = 240 + 60 * (red - green) // span
+    if degrees < 25 or degrees >= 325:
+        return RED
+    return YELLOW if degrees < 70 else GREEN if degrees < 172 else BLUE if degrees < 265 else PURPLE
+
+
+cdef inline uint8_t recall_class(Colour colour, const Tones* tones, uint8_t* known) noexcept nogil:
+    # Each class is worked out once, for five bits a channel.
+    if colour.alpha != 255:
+        colour = flattened(colour, tones.backdrop)
+    cdef uint32_t key = (colour.red >> 3) | (colour.green >> 3) << 5 | (colour.blue >> 3) << 10
+    if known[key] == UNKNOWN:
+        known[key] = class_of(colour, tones)
+    return known[key]
+
+
+cdef Status classify_colours(
+    const Picture* picture, const Tones* tones, uint8_t* classes, uint8_t* seen
+) noexcept nogil:
+    cdef uint8_t[1 << 15] known
+    cdef const Colour* pixels = <const Colour*>picture.pixels
+    cdef Py_ssize_t at = 0, end, size = picture.rows * picture.cols
+    cdef Watch watch = new_watch(NULL)
+    cdef Status status = OK
+    cdef Colour colour
+    cdef uint8_t found, union = 0, least_alpha = picture.least_alpha
+    memset(known, UNKNOWN, sizeof(known))
+    while at < size and status == OK:
+        end = min(at + 8, size)
+        if at and end == at + 8 and is_flat(&pixels[at - 1]):
+            memset(&classes[at], classes[at - 1], 8)
+            at = end
+        while at < end:
+            colour = pixels[at]
+            colour.alpha |= least_alpha
+            classes[at] = found = recall_class(colour, tones, known)
+            union |= found
+            at += 1
+        status = spend(&watch, 8)
+    seen[0] = union
+    return status
+
+
+cdef inline bint is_flat(const Colour* nine) noexcept nogil:
+    cdef uint64_t[4] these, those
+    memcpy(these, nine, sizeof(these))
+    memcpy(those, nine + 1, sizeof(those))
+    return not (
+        (these[0] ^ those[0]) | (these[1] ^ those[1])
+        | (these[2] ^ those[2]) | (these[3] ^ those[3])
+    )
+
+
+cdef Status classify_indices(
+    const Picture* picture, const Tones* tones, uint8_t* classes, uint8_t* seen
+) noexcept nogil:
+    cdef uint8_t[256] table
+    cdef Py_ssize_t at = 0, count, size = picture.rows * picture.cols
+    cdef Watch watch = new_watch(NULL)
+    cdef Status status = OK
+    cdef int index, step = 1
+    for index in range(256):
+        if index and memcmp(&picture.palette[index], &picture.palette[index - 1], 4) == 0:
+            table[index] = table[index - 1]
+        else:
+            table[index] = class_of(flattened(picture.palette[index], tones.backdrop), tones)
+    # The table starts with one class up to `step`, and has another from there up to `last`.
+    while step < 255 and table[step] == table[0]:
+        step += 1
+    cdef int last = step
+    while last < 255 and table[last + 1] == table[step]:
+        last += 1
+    while at < size and status == OK:
+        count = min(4096, size - at)
+        seen[0] |= look_up(&picture.pixels[at], count, table, step, last, &classes[at])
+        at += count
+        status = spend(&watch, count)
+    return status
+
+
+cdef uint8_t look_up(
+    const uint8_t* indices, Py_ssize_t count, const uint8_t* table, uint8_t step, uint8_t last,
+    uint8_t* classes,
+) noexcept nogil:
+    # Greys and two-colour palettes need only a comparison, which compilers vectorise.
+    cdef uint8_t index, found, highest = 0, union = 0, low = table[0], high = table[step]
+    cdef Py_ssize_t i
+    for i in range(count):
+        index = indices[i]
+        classes[i] = found = low if index < step else high
+        highest = max(highest, index)
+        union |= found
+    if highest > last:
+        union = 0
+        for i in range(count):
+            classes[i] = found = table[indices[i]]
+            union |= found
+    return union

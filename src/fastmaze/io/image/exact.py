@@ -1,0 +1,54 @@
+"""PNGs with one pixel a cell, and a text chunk that says to take them as they are."""
+
+from typing import BinaryIO
+
+import numpy as np
+
+from fastmaze._extras import require
+from fastmaze._pillow import check_size
+from fastmaze.io.image.decoding import Pixels
+from fastmaze.maze import Maze
+
+_KEYWORD = "fastmaze"
+_LONGEST_NOTE = 60_000_000  # Pillow reads no more than 64 MiB of text.
+
+
+def write_png(stream: BinaryIO, maze: Maze) -> None:
+    """Write black walls on white, so that `read_picture` gives the same cells and ends."""
+    import json
+
+    rows, cols = maze.shape
+    check_size(rows, cols)
+    note = {
+        "shape": maze.shape,
+        "start": np.asarray(maze.start).tolist(),
+        "goal": np.asarray(maze.goal).tolist(),
+        "default_pair": maze._default_pair,
+    }
+    text = json.dumps(note, separators=(",", ":"))
+    if len(text) > _LONGEST_NOTE:
+        raise ValueError("the maze has too many starts and goals for a PNG; save it without them")
+    chunks = require("PIL.PngImagePlugin").PngInfo()
+    chunks.add_text(_KEYWORD, text)
+    bits = np.packbits(maze.grid, axis=1)
+    image = require("PIL.Image").frombytes("1", (cols, rows), bits, "raw", "1;I")
+    image.save(stream, "PNG", pnginfo=chunks)
+
+
+def read_exact(pixels: Pixels, walls: str | None) -> Maze | None:
+    """The maze that `write_png` wrote. None for any other picture, or one since made over."""
+    if _KEYWORD not in pixels.info or pixels.palette is None or pixels.has_alpha:
+        return None
+    import json
+
+    try:
+        note = json.loads(pixels.info[_KEYWORD])
+        if tuple(note["shape"]) != pixels.values.shape:
+            return None
+        if walls == "light":
+            return Maze(pixels.values >= 128)
+        maze = Maze(pixels.values < 128, start=note["start"], goal=note["goal"])
+        maze._default_pair = bool(note["default_pair"])
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
+        raise ValueError(f"the picture's {_KEYWORD} text chunk does not fit it: {error}") from error
+    return maze

@@ -1,0 +1,157 @@
+"""Where a maze ends and its margin begins, and where the gaps in its outer wall are."""
+
+from math import dist
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from fastmaze._kernels.picture import margin, probes
+from fastmaze._types import Cell, Grid
+
+Box: TypeAlias = tuple[int, int, int, int]  # top, left, bottom, right, all included
+Stretch: TypeAlias = tuple[Cell, Cell]  # the first and the last of a line of open cells
+
+_MOST_GAPS = 8  # With more, it is no outer wall.
+
+
+class Scale(NamedTuple):
+    """The usual widths in a picture, in pixels."""
+
+    wall: int
+    corridor: int
+
+
+class Outline(NamedTuple):
+    walls: Grid  # with the margin filled
+    gaps: list[Cell] | None  # their middles in reading order, or None if there is no outer wall
+    fills_picture: bool = False  # There is no margin.
+    in_one_piece: bool = True  # Most of the ink hangs together.
+
+
+def find_outline(walls: Grid, scale: Scale) -> Outline:
+    """Seal the margin of a maze of any shape. `walls` holds 0 and 1, and may be written to."""
+    return boxed_outline(walls, scale) or _wrapped_outline(walls, scale)
+
+
+def boxed_outline(walls: Grid, scale: Scale) -> Outline | None:
+    """The quick way, for an upright rectangle with nothing round it and at most two gaps."""
+    box = probes.bounds(walls, 1)
+    if box is None:
+        return None
+    stretches = probes.openings(walls, box, 4)
+    if len(stretches) > 4:
+        return None
+    top, left, bottom, right = box
+    corners = {(top, left), (top, right), (bottom, left), (bottom, right)}
+    widest = min(_widest_gap(walls, scale), max(bottom - top, right - left) // 2)
+    gaps = set()
+    for _, first, last in stretches:
+        corner = corners.intersection((first, last))
+        # Unless a pixel is a cell, an open corner may be merely rounded off.
+        if not scale.corridor // 4 <= dist(first, last) <= widest or (corner and max(scale) > 1):
+            return None
+        gaps.add(corner.pop() if corner else _middle(first, last))
+    if len(gaps) > 2:
+        return None
+    return Outline(walls, sorted(gaps), _fill_outside(walls, box))
+
+
+def inside_frame(closed: Outline, scale: Scale) -> Outline | None:
+    """If a closed outer wall is only a frame round a maze that has two gaps, that maze."""
+    box = probes.bounds(closed.walls, 0)
+    if box is None or len(probes.openings(closed.walls, box, 4)) != 4:
+        return None
+    top, left, bottom, right = box
+    inner = closed.walls[top : bottom + 1, left : right + 1]
+    if inner[[0, -1]].any() or inner[:, [0, -1]].any():
+        return None
+    found = find_outline(inner.copy(), scale)
+    if found.gaps is None or len(found.gaps) != 2:
+        return None
+    inner[:] = found.walls
+    return Outline(closed.walls, [(row + top, col + left) for row, col in found.gaps])
+
+
+def blind_gaps(closed: Outline, scale: Scale) -> list[Cell]:
+    """The two gaps of a maze on a page of its walls' own tone: stubs that stick out of it."""
+    box = probes.bounds(closed.walls, 0)
+    if box is None:
+        return []
+    sides: dict[int, list[Stretch]] = {}
+    most = 64  # Beyond that, sides go unseen.
+    for side, first, last in probes.openings(closed.walls, box, most):
+        sides.setdefault(side, []).append((first, last))
+    stubs = [
+        _middle(*stretch)
+        for side, stretches in sides.items()
+        if len(stretches) <= 2 and _is_sparse(stretches, box, side, scale)
+        for stretch in stretches
+    ]
+    return sorted(stubs) if len(stubs) == 2 else []
+
+
+def _is_sparse(stretches: list[Stretch], box: Box, side: int, scale: Scale) -> bool:
+    length = box[2] - box[0] if side % 2 else box[3] - box[1]
+    widths = [dist(*stretch) + 1 for stretch in stretches]
+    return max(widths) < 2 * scale.corridor and 4 * sum(widths) < length
+
+
+def _wrapped_outline(walls: Grid, scale: Scale) -> Outline:
+    sealed = walls.copy()
+    stretches, cohesion, coverage, around, floor = margin.seal(
+        sealed, scale.corridor, _widest_gap(walls, scale)
+    )
+    # A blob or a lone line holds too little floor to be a maze.
+    if coverage > 0.3 and floor > around * around / 400 and len(stretches) <= 8 * _MOST_GAPS:
+        gaps = _gaps_among(stretches, scale)
+        if len(gaps) <= _MOST_GAPS and 3 * sum(dist(*gap) + 1 for gap in gaps) < around:
+            return Outline(sealed, sorted(nearest_open(sealed, _middle(*gap)) for gap in gaps))
+    box = probes.bounds(walls, 1)
+    if box is not None:
+        top, left, bottom, right = box
+        inner = walls[top : bottom + 1, left : right + 1]
+        # A pattern that is cut off square has a margin even so. Scattered obstacles have none.
+        if min(side.mean() for side in (inner[0], inner[-1], inner[:, 0], inner[:, -1])) > 0.15:
+            _fill_outside(walls, box)
+    return Outline(walls, None, in_one_piece=cohesion > 0.6)
+
+
+def _gaps_among(stretches: list[Stretch], scale: Scale) -> list[Stretch]:
+    """Leave out pinholes, and count a gap that an arrow or a speck divides only once."""
+    gaps: list[Stretch] = []
+    for stretch in sorted(stretches, key=lambda ends: -dist(*ends)):
+        if dist(*stretch) >= scale.corridor // 5 and all(
+            dist(end, other) > scale.corridor for gap in gaps for other in gap for end in stretch
+        ):
+            gaps.append(stretch)
+    return gaps
+
+
+def nearest_open(walls: Grid, cell: Cell, reach: int = 2) -> Cell:
+    """The open cell nearest to `cell`, or `cell` itself if there is none within reach."""
+    if not walls[cell]:
+        return cell
+    top, left = max(cell[0] - reach, 0), max(cell[1] - reach, 0)
+    near = np.argwhere(walls[top : cell[0] + reach + 1, left : cell[1] + reach + 1] == 0)
+    if len(near) == 0:
+        return cell
+    near += (top, left)
+    row, col = near[((near - cell) ** 2).sum(axis=1).argmin()].tolist()
+    return row, col
+
+
+def _widest_gap(walls: Grid, scale: Scale) -> int:
+    return max(4 * scale.corridor + 2 * scale.wall, max(walls.shape) // 16)
+
+
+def _middle(first: Cell, last: Cell) -> Cell:
+    return (first[0] + last[0]) // 2, (first[1] + last[1]) // 2
+
+
+def _fill_outside(walls: Grid, box: Box) -> bool:
+    """Says whether the box is the whole picture."""
+    top, left, bottom, right = box
+    if (bottom - top + 1, right - left + 1) == walls.shape:
+        return True
+    walls[:top] = walls[bottom + 1 :] = walls[:, :left] = walls[:, right + 1 :] = 1
+    return False

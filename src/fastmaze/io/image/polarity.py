@@ -1,0 +1,56 @@
+"""Whether the dark or the light tone is the walls: the one that looks more like a maze."""
+
+from collections.abc import Callable
+
+from fastmaze._kernels.picture import probes
+from fastmaze._types import Bytes, Grid
+from fastmaze.io.image.outline import Outline, Scale, boxed_outline, find_outline
+
+# The evidence that a tone is the walls, in points.
+_IS_DARK = 2
+_IS_THINNER = 4
+_HAS_GAPS = 1  # The floor of a small maze can look like a wall with a gap or two by chance.
+_HAS_SURE_GAPS = 6
+_RIM_IS_A_PAGE = -4  # Its outer wall is far thicker than its other walls.
+_IS_LIKE_FLOOR = -8  # It hangs together, yet has no outer wall.
+
+
+def choose_walls(
+    classes: Bytes, walls_for: Callable[[bool], Grid], walls: str | None
+) -> tuple[bool, Scale, Outline]:
+    """Say whether the walls are dark. `walls_for(dark)` makes the grid for either answer."""
+    (light_width, dark_width), (light_rim, dark_rim) = probes.stroke_widths(classes)
+    if_dark, if_light = Scale(dark_width, light_width), Scale(light_width, dark_width)
+    if walls == "light":
+        return False, if_light, find_outline(walls_for(False), if_light)
+    dark = find_outline(walls_for(True), if_dark)
+    to_beat = _IS_DARK + _points(dark, if_dark, dark_rim)
+    if walls == "dark" or to_beat >= _HAS_SURE_GAPS + _IS_THINNER * _is_thinner(if_light):
+        return True, if_dark, dark
+    if to_beat >= _IS_DARK and not _is_thinner(if_light):
+        # Only a plain case could win, and that is told by its rim, without a pass over the maze.
+        light = boxed_outline(walls_for(False), if_light) if dark.fills_picture else None
+    else:
+        light = find_outline(walls_for(False), if_light)
+    if light is not None and _is_walled(light) and _points(light, if_light, light_rim) > to_beat:
+        return False, if_light, light
+    return True, if_dark, dark
+
+
+def _points(outline: Outline, scale: Scale, rim: int) -> int:
+    points = _IS_THINNER * _is_thinner(scale)
+    if not _is_walled(outline):
+        return points + _IS_LIKE_FLOOR * outline.in_one_piece
+    if outline.gaps:
+        is_large = min(outline.walls.shape) >= 14 * sum(scale)
+        is_sure = len(outline.gaps) == 2 and (is_large or outline.fills_picture)
+        points += _HAS_SURE_GAPS if is_sure else _HAS_GAPS
+    return points + _RIM_IS_A_PAGE * (rim > 1.5 * scale.wall + 1)
+
+
+def _is_walled(outline: Outline) -> bool:
+    return outline.gaps is not None and len(outline.gaps) <= 4
+
+
+def _is_thinner(scale: Scale) -> bool:
+    return scale.wall < 0.6 * scale.corridor
