@@ -104,6 +104,11 @@ class Maze:
             parts.append("weighted")
         return f"<{type(self).__name__} {', '.join(parts)}>"
 
+    def _repr_png_(self) -> bytes | None:
+        from fastmaze._raster import preview  # Only notebooks need it.
+
+        return preview(self._grid, (self.start, self.goal), self.weights)
+
     def __getstate__(self) -> dict[str, Any]:
         # Built-in types only, so that a pickle opens under any version of NumPy.
         weights = self.weights
