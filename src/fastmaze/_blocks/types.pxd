@@ -13,6 +13,10 @@ ctypedef enum Status:
 cdef enum:  # direction codes
     EAST, SOUTH, WEST, NORTH, SOUTH_EAST, SOUTH_WEST, NORTH_WEST, NORTH_EAST
 
+cdef enum:  # the other codes of a flow field
+    AT_GOAL = 8
+    NO_WAY = 255
+
 cdef enum:  # how many of the two cells beside a diagonal step must be open
     SQUEEZE, CUT, AVOID, NO_DIAGONALS
 

@@ -1,6 +1,7 @@
 # Weights are read where the caller keeps them, in their own type: a copy would take as much time
 # and memory as a whole search.
 
+from libc.math cimport fabs
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from fastmaze._blocks cimport types
@@ -21,6 +22,11 @@ cdef inline const char* weight_address(
     const Weights* weights, Py_ssize_t row, Py_ssize_t col
 ) noexcept nogil:
     return <const char*>weights.values + row * weights.row_stride + col * weights.col_stride
+
+
+cdef inline double weight_at(const Weights* weights, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
+    # Never negative, whatever another thread writes.
+    return fabs(read_weight(weight_address(weights, row, col), weights.kind))
 
 
 cdef inline double read_weight(const char* address, int kind) noexcept nogil:

@@ -7,7 +7,8 @@ from fastmaze._blocks.bridge cimport answer, cells_of, grid_of, moves_of, raise_
 from fastmaze._blocks.trail cimport new_trail
 from fastmaze._blocks.types cimport Cells
 from fastmaze._blocks.watch cimport new_watch
-from fastmaze._kernels.weighted cimport answers as weighted
+from fastmaze._kernels.weighted cimport fields as weighted_fields
+from fastmaze._kernels.weighted cimport path as weighted_path
 
 cdef double ONE = 1
 
@@ -21,7 +22,7 @@ cdef inline Query with_weights(Query query) noexcept nogil:
 
 cdef Status search(const Query* query, Trail* trail, Watch* watch) noexcept nogil:
     cdef Query weighed = with_weights(query[0])
-    return weighted.find_path(&weighed, trail, watch)
+    return weighted_path.find_path(&weighed, trail, watch)
 
 
 def cheapest_path(
@@ -71,7 +72,7 @@ def fill_distances(
     cdef Status status
     with nogil:
         query = with_weights(query)
-        status = weighted.find_distances(&query, &field[0, 0], &watch)
+        status = weighted_fields.find_distances(&query, &field[0, 0], &watch)
     raise_for(status)
 
 
@@ -96,5 +97,5 @@ def fill_flow(
     cdef Status status
     with nogil:
         query = with_weights(query)
-        status = weighted.find_flow(&query, &field[0, 0], &watch)
+        status = weighted_fields.find_flow(&query, &field[0, 0], &watch)
     raise_for(status)

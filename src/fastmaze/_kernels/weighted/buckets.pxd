@@ -7,6 +7,7 @@
 # any scale. At worst it is a heap.
 
 from libc.stdint cimport int64_t, uint64_t, uintptr_t
+from libc.string cimport memcpy
 
 from fastmaze._blocks.buffer cimport Buffer
 from fastmaze._blocks.intrinsics cimport unlikely
@@ -18,7 +19,7 @@ cdef enum:
 
 ctypedef struct Entry:
     double key
-    uint64_t place     # row << 32 | col
+    uint64_t cell
 
 ctypedef struct Chunk:
     void* older        # the top of the list below it, or the next chunk that is in no list
@@ -29,9 +30,8 @@ ctypedef struct Chunk:
 # The tops of a full list and of an empty one are both aligned, so one test finds either.
 ctypedef struct Buckets:
     Entry* tops[RING]
-    double origin, scale   # a key belongs in bucket (key - origin) * scale
-    double horizon         # current + RING
-    int64_t current
+    double origin, scale   # see bucket_of
+    uint64_t current
     Entry* wave            # what is left of the current bucket as it was when last taken off
     bint dives             # take the newest entries first, instead of wave after wave
     Py_ssize_t chunks      # in the ring
@@ -55,23 +55,32 @@ cdef Entry* add_chunk(Buckets* queue, Entry* top) noexcept nogil  # the new top;
 cdef void push_far(Buckets* queue, Entry entry) noexcept nogil
 
 
-cdef inline double position_of(const Buckets* queue, double key) noexcept nogil:
-    cdef double position = (key - queue.origin) * queue.scale
-    return position if position > 0 else 0  # It is NaN when sums have overflowed to inf.
+cdef inline uint64_t bits_of(double number) noexcept nogil:
+    # Numbers that are not negative sort as their bits do.
+    cdef uint64_t bits
+    memcpy(&bits, &number, 8)
+    return bits
 
 
-cdef inline void push_if(Buckets* queue, bint wanted, double key, uint64_t place) noexcept nogil:
-    # The entry is written either way, and kept if `wanted` is 1: there is no branch to mispredict.
-    cdef double position = position_of(queue, key)
-    if unlikely(position >= queue.horizon):
-        if wanted:
-            push_far(queue, Entry(key, place))
-        return
-    cdef Entry** bucket = &queue.tops[<int64_t>position & (RING - 1)]
-    cdef Entry* top = bucket[0]
+cdef inline uint64_t bucket_of(double key, double origin, double scale) noexcept nogil:
+    # From 2^52 up, doubles are whole numbers, and their bits count them. Unlike a cast, this is
+    # defined for any key.
+    return bits_of((key - origin) * scale + 4503599627370496.0)
+
+
+cdef inline void push(Buckets* queue, double key, uint64_t cell) noexcept nogil:
+    cdef uint64_t bucket = bucket_of(key, queue.origin, queue.scale)
+    if unlikely(bucket - queue.current >= RING):
+        push_far(queue, Entry(key, cell))
+    else:
+        append(queue, bucket, Entry(key, cell))
+
+
+cdef inline void append(Buckets* queue, uint64_t bucket, Entry entry) noexcept nogil:
+    cdef Entry* top = queue.tops[bucket % RING]
     if unlikely(<uintptr_t>top % CHUNK_BYTES == 0):
         top = add_chunk(queue, top)
         if top == NULL:
             return
-    top[0] = Entry(key, place)
-    bucket[0] = top + wanted
+    top[0] = entry
+    queue.tops[bucket % RING] = top + 1

@@ -36,7 +36,7 @@ cdef int next_batch(Buckets* queue, double limit, Entry** batch) noexcept nogil:
     if queue.wave == NULL:
         if queue.work > 128 + 16 * queue.chunks:  # Enough has been done to pay for a new width.
             review_width(queue)
-        if queue.failed or not find_bucket(queue) or queue.current > position_of(queue, limit):
+        if queue.failed or not find_bucket(queue) or is_past(queue, limit):
             return -1
         source = &queue.tops[queue.current & (RING - 1)]
         if not queue.dives:
@@ -51,26 +51,33 @@ cdef int next_batch(Buckets* queue, double limit, Entry** batch) noexcept nogil:
 cdef inline void set_ring(Buckets* queue, double origin, double scale) noexcept nogil:
     # The ring must be empty.
     queue.origin, queue.scale = origin, min(max(scale, DBL_MIN), DBL_MAX)
-    queue.current, queue.horizon = 0, RING
+    queue.current = bucket_of(0, 0, 1)
+
+
+cdef inline bint is_past(const Buckets* queue, double limit) noexcept nogil:
+    if limit == INFINITY:
+        return False
+    return limit < queue.origin or bucket_of(limit, queue.origin, queue.scale) < queue.current
 
 
 cdef inline bint find_bucket(Buckets* queue) noexcept nogil:
     # Move on to the first bucket that is not empty.
-    cdef int64_t bucket = queue.current
-    if queue.tops[bucket & (RING - 1)] != NULL:
+    if queue.tops[queue.current % RING] != NULL:
         return True
     if queue.chunks == 0:
         if queue.heap_count == 0:
             return False
         set_ring(queue, (<Entry*>queue.heap.data).key, queue.scale)
-        bucket = 0
+        # Not pushed, since a key that has overflowed to inf belongs in no bucket.
+        append(queue, queue.current, pop_heap(queue))
     pull_from_heap(queue)
     if queue.failed:
         return False
-    while queue.tops[bucket & (RING - 1)] == NULL:
+    cdef uint64_t bucket = queue.current
+    while queue.tops[bucket % RING] == NULL:
         bucket += 1
     queue.overhead += BUCKET_COST + (bucket - queue.current) // 16
-    queue.current, queue.horizon = bucket, bucket + RING
+    queue.current = bucket
     return True
 
 
@@ -104,7 +111,7 @@ cdef void refile(Buckets* queue, double factor) noexcept nogil:
     while taken != NULL:
         chunk, taken = taken, <Chunk*>taken.older
         for i in range(chunk.count):
-            push_if(queue, True, chunk.entries[i].key, chunk.entries[i].place)
+            push(queue, chunk.entries[i].key, chunk.entries[i].cell)
         recycle(queue, chunk)
     pull_from_heap(queue)
 
@@ -151,19 +158,27 @@ cdef void push_far(Buckets* queue, Entry entry) noexcept nogil:
 
 cdef inline void pull_from_heap(Buckets* queue) noexcept nogil:
     # Bring into the ring the keys that its horizon has passed.
+    cdef uint64_t bucket
+    while queue.heap_count > 0:
+        bucket = bucket_of((<Entry*>queue.heap.data).key, queue.origin, queue.scale)
+        if bucket - queue.current >= RING:
+            break
+        append(queue, bucket, pop_heap(queue))
+
+
+cdef Entry pop_heap(Buckets* queue) noexcept nogil:
     cdef Entry* heap = <Entry*>queue.heap.data
-    cdef Py_ssize_t hole, child
-    while queue.heap_count > 0 and position_of(queue, heap[0].key) < queue.horizon:
-        push_if(queue, True, heap[0].key, heap[0].place)
-        queue.overhead += HEAP_COST
-        queue.heap_count -= 1
-        # The hole sinks to the bottom with no branch on a key, and the last entry rises from there.
-        hole, child = 0, 1
-        while child < queue.heap_count:
-            child += heap[child + 1].key < heap[child].key
-            heap[hole] = heap[child]
-            hole, child = child, 2 * child + 1
-        sift_up(heap, hole, heap[queue.heap_count])
+    cdef Entry lowest = heap[0]
+    cdef Py_ssize_t hole = 0, child = 1, count = queue.heap_count - 1
+    # The hole sinks to the bottom with no branch on a key, and the last entry rises from there.
+    while child < count:
+        child += heap[child + 1].key < heap[child].key
+        heap[hole] = heap[child]
+        hole, child = child, 2 * child + 1
+    sift_up(heap, hole, heap[count])
+    queue.heap_count = count
+    queue.overhead += HEAP_COST
+    return lowest
 
 
 cdef inline void sift_up(Entry* heap, Py_ssize_t hole, Entry entry) noexcept nogil:

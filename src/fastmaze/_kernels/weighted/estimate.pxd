@@ -14,33 +14,25 @@ ctypedef struct Estimate:
     double detours[45][8]   # by bearing and direction
 
 
-cdef inline void no_estimate(Estimate* estimate) noexcept nogil:
-    cdef int direction
-    estimate.least = 0
-    for direction in range(8):
-        estimate.detours[0][direction] = 0
-
-
 cdef inline void aim(Estimate* estimate, const Moves* moves, int64_t row, int64_t col) noexcept nogil:
-    cdef bint straight_only = moves.diagonals == NO_DIAGONALS
-    cdef double length, diagonal_cost = 2 if straight_only else moves.diagonal_cost
     estimate.least, estimate.row, estimate.col = moves.weights.least, row, col
-    estimate.straight, estimate.diagonal = min(1.0, diagonal_cost), min(2.0, diagonal_cost)
-    # The cells this close to the goal show every bearing.
-    cdef int down, across, direction, reach = 1 if straight_only else 3
-    cdef int rows, cols
-    cdef double* detours
-    for down in range(-reach, reach + 1):
-        for across in range(-reach, reach + 1):
-            detours = estimate.detours[bearing(down, across, straight_only)]
-            for direction in range(4 if straight_only else 8):
+    estimate.straight, estimate.diagonal = 1, 2
+    if moves.diagonals == NO_DIAGONALS:
+        return  # A detour is then 0 or twice the least weight, which needs no table.
+    estimate.straight = min(1.0, moves.diagonal_cost)
+    estimate.diagonal = min(2.0, moves.diagonal_cost)
+    cdef int down, across, direction, rows, cols
+    cdef double length
+    for down in range(-3, 4):  # The cells this close to the goal show every bearing.
+        for across in range(-3, 4):
+            for direction in range(8):
                 rows, cols = down - row_step(direction), across - col_step(direction)
-                length = 1 if direction < 4 else diagonal_cost
+                length = 1 if direction < 4 else moves.diagonal_cost
                 length -= (
                     estimate.straight * (straights(down, across) - straights(rows, cols))
                     + estimate.diagonal * (diagonals(down, across) - diagonals(rows, cols))
                 )
-                detours[direction] = estimate.least * max(length, 0.0)
+                estimate.detours[bearing(down, across)][direction] = estimate.least * max(length, 0)
 
 
 cdef inline double estimate_at(const Estimate* estimate, int64_t row, int64_t col) noexcept nogil:
@@ -50,19 +42,13 @@ cdef inline double estimate_at(const Estimate* estimate, int64_t row, int64_t co
     )
 
 
-cdef inline const double* detours_at(
-    const Estimate* estimate, int64_t row, int64_t col, bint straight_only
-) noexcept nogil:
-    if estimate.least == 0:
-        return estimate.detours[0]
-    return estimate.detours[bearing(estimate.row - row, estimate.col - col, straight_only)]
+cdef inline const double* detours_at(const Estimate* estimate, int64_t row, int64_t col) noexcept nogil:
+    return estimate.detours[bearing(estimate.row - row, estimate.col - col)]
 
 
-cdef inline int64_t bearing(int64_t down, int64_t across, bint straight_only) noexcept nogil:
+cdef inline int64_t bearing(int64_t down, int64_t across) noexcept nogil:
     # All that detours depend on: which way the goal lies, and whether near a diagonal.
     cdef int64_t way = 4 + 3 * ((down > 0) - (down < 0)) + (across > 0) - (across < 0)
-    if straight_only:
-        return way
     return way + 9 * (2 + min(max(size_of(down) - size_of(across), -2), 2))
 
 

@@ -1,11 +1,9 @@
-# What a weighted sweep gives: a path, or a whole field. The fields must be all zero at the call.
+# Both fields must be all zero at the call.
 
 from libc.stdint cimport uint8_t
 
-from fastmaze._blocks.trail cimport Trail
 from fastmaze._blocks.types cimport Query, Status
 from fastmaze._blocks.watch cimport Watch
 
-cdef Status find_path(const Query* query, Trail* trail, Watch* watch) noexcept nogil
 cdef Status find_distances(const Query* query, double* field, Watch* watch) noexcept nogil
 cdef Status find_flow(const Query* query, uint8_t* field, Watch* watch) noexcept nogil

@@ -1,0 +1,268 @@
+"""The inner loops: expand a batch of about equally cheap cells.
+
+A first pass lists the offers that beat a neighbour's label, and a second accepts and queues them.
+Neither branches on a cost or a wall, so the processor works on many cells at once, and their cache
+misses overlap.
+"""
+
+from libc.math cimport fabs
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+
+from fastmaze._blocks cimport types
+from fastmaze._blocks.intrinsics cimport prefetch, unlikely
+from fastmaze._blocks.types cimport NO_DIAGONALS, Weights, col_step, opposite, row_step
+from fastmaze._blocks.weights cimport weight_at
+from fastmaze._kernels.weighted.buckets cimport BATCH, Buckets, bits_of, push
+from fastmaze._kernels.weighted.estimate cimport detours_at
+from fastmaze._kernels.weighted.front cimport (
+    EXPANDED,
+    FROM_GOAL,
+    FROM_START,
+    SOURCE,
+    Land,
+    Meeting,
+    across,
+    cost_of,
+    flip_of,
+    label_of,
+    number_of,
+    steps_at_edge,
+)
+
+# The loops are compiled for each common type of weights that lie row after row, and once for all
+# other Weights.
+ctypedef fused Weight:
+    double
+    float
+    int64_t
+    int32_t
+    uint8_t
+    Weights
+
+ctypedef struct Offers:
+    uint64_t labels[8 * BATCH + 1]
+    uint64_t steps[8 * BATCH + 1]  # 8 * cell + the direction of the step to it
+
+
+cdef void expand(Front* front, Entry* batch, int count) noexcept nogil:
+    cdef const Weights* weights = &front.land.moves.weights
+    cdef Py_ssize_t size = weights.col_stride
+    if weights.row_stride != size * front.land.grid.cols:
+        expand_on(front, batch, count, weights)
+    elif weights.kind == types.FLOAT64 and size == 8:
+        expand_on(front, batch, count, <const double*>weights.values)
+    elif weights.kind == types.FLOAT32 and size == 4:
+        expand_on(front, batch, count, <const float*>weights.values)
+    elif weights.kind == types.INT64 and size == 8:
+        expand_on(front, batch, count, <const int64_t*>weights.values)
+    elif weights.kind == types.INT32 and size == 4:
+        expand_on(front, batch, count, <const int32_t*>weights.values)
+    elif weights.kind == types.UINT8 and size == 1:
+        expand_on(front, batch, count, <const uint8_t*>weights.values)
+    else:
+        expand_on(front, batch, count, weights)
+
+
+cdef void expand_on(Front* front, Entry* batch, int count, const Weight* weights) noexcept nogil:
+    cdef Offers offers
+    if front.land.moves.diagonals != NO_DIAGONALS:
+        count = offer_eight(front, batch, drop_expanded(front.land, batch, count), &offers, weights)
+        enqueue(front, &offers, accept(front, &offers, count, True), weights)
+        return
+    if front.land.estimate.least > 0:
+        count = offer_four(front, batch, count, &offers, True)
+    else:
+        count = offer_four(front, batch, count, &offers, False)
+    enqueue(front, &offers, accept(front, &offers, count, False), weights)
+
+
+cdef int offer_four(
+    Front* front, const Entry* batch, int count, Offers* offers, bint estimates
+) noexcept nogil:
+    # Returns the number of offers. An entry that has been outbid is not looked for: it makes none.
+    cdef const Land* land = front.land
+    cdef const uint64_t* labels = land.labels
+    cdef uint64_t cell, near, far, place, ceiling = land.meeting.ceiling
+    cdef uint64_t highest = front.highest, flip = flip_of(front.side)
+    cdef uint64_t goal_row = 0, goal_col = 0
+    cdef uint64_t[4] bids
+    cdef Py_ssize_t i, made = 0
+    cdef const Py_ssize_t* steps
+    cdef int d
+    if estimates:
+        goal_row, goal_col = land.estimate.row * land.grid.cols, across(front, land.estimate.col)
+    for i in range(count):
+        if unlikely(bits_of(batch[i].key) >= ceiling):
+            continue
+        cell, near = batch[i].cell, label_of(batch[i].key)
+        highest = max(highest, bits_of(batch[i].key))
+        steps = steps_at(front, cell)
+        bids[0] = bids[1] = bids[2] = bids[3] = near
+        if estimates:
+            land.marks[cell] |= EXPANDED
+            far, place = label_of(batch[i].key + 2 * land.estimate.least), across(front, cell)
+            bids[0] = near if place < goal_col else far
+            bids[1] = near if cell < goal_row else far
+            bids[2] = near if place > goal_col + 0xFFFFFFFFU else far
+            bids[3] = near if cell >= goal_row + land.grid.cols else far
+        for d in range(4):
+            made = offer(offers, made, labels, flip, 8 * cell + steps[d], d, bids[d])
+    front.highest = highest
+    return made
+
+
+cdef int drop_expanded(const Land* land, Entry* batch, int count) noexcept nogil:
+    # With 8 moves, a third of all entries are for cells that were queued again, more cheaply.
+    cdef Py_ssize_t i, kept = 0
+    cdef uint8_t* marks = land.marks
+    cdef uint64_t cell, ceiling = land.meeting.ceiling
+    cdef uint8_t mark
+    for i in range(count):
+        cell = batch[i].cell
+        if unlikely(bits_of(batch[i].key) >= ceiling):
+            continue
+        mark = marks[cell]
+        marks[cell], batch[kept].cell = mark | EXPANDED, cell
+        kept += not mark & EXPANDED
+    return kept
+
+
+cdef inline int offer_eight(
+    Front* front, const Entry* batch, int count, Offers* offers, const Weight* weights
+) noexcept nogil:
+    cdef const Land* land = front.land
+    cdef const uint64_t* labels = land.labels
+    cdef uint64_t cell, flip = flip_of(front.side)
+    cdef Py_ssize_t i, row, made = 0, cols = land.grid.cols
+    cdef double cost, toll, least = land.estimate.least, diagonal_cost = land.moves.diagonal_cost
+    cdef double per_row = 1.0 / cols
+    cdef double[8] costs
+    cdef const Py_ssize_t* steps
+    cdef const double* detours
+    cdef int d
+    for i in range(count):
+        cell = batch[i].cell
+        steps, cost = steps_at(front, cell), cost_of(labels[cell])
+        if flip:  # Paths run against the goals' front, so its steps pay for the cell they leave.
+            toll = excess(weights, cols, cell, least)
+            for d in range(8):
+                costs[d] = cost + (toll if d < 4 else diagonal_cost * toll)
+        else:
+            for d in range(8):
+                toll = excess(weights, cols, cell + (steps[d] >> 3), least)
+                costs[d] = cost + (toll if d < 4 else diagonal_cost * toll)
+        if least > 0:
+            row = <Py_ssize_t>((<Py_ssize_t>cell + 0.5) * per_row)
+            detours = detours_at(&land.estimate, row, cell - row * cols)
+            for d in range(8):
+                costs[d] += detours[d]
+        for d in range(8):
+            made = offer(offers, made, labels, flip, 8 * cell + steps[d], d, label_of(costs[d]))
+    return made
+
+
+cdef inline bint is_inner(const Front* front, uint64_t cell) noexcept nogil:
+    return (
+        cell - front.first_inner < front.inner_cells
+        and across(front, cell) - front.first_across < front.inner_across
+    )
+
+
+cdef inline const Py_ssize_t* steps_at(Front* front, uint64_t cell) noexcept nogil:
+    if unlikely(not is_inner(front, cell)):
+        return steps_at_edge(front, cell)
+    return front.inner_steps
+
+
+cdef inline Py_ssize_t offer(
+    Offers* offers,
+    Py_ssize_t made,
+    const uint64_t* labels,
+    uint64_t flip,
+    uint64_t step,
+    int direction,
+    uint64_t label,
+) noexcept nogil:
+    # Less its direction, a step is the offset of its label in bytes.
+    cdef uint64_t old = (<const uint64_t*>(<const char*>labels + step - direction))[0] ^ flip
+    offers.labels[made], offers.steps[made] = label, step
+    return made + (old < label)
+
+
+cdef int accept(Front* front, Offers* offers, int count, bint has_diagonals) noexcept nogil:
+    # Write the labels. Keep the steps of the offers that win an open cell, and return their number.
+    cdef uint64_t* labels = front.land.labels
+    cdef const uint8_t* walls = front.land.grid.cells
+    cdef const Py_ssize_t* beside
+    cdef Py_ssize_t i, kept = 0
+    cdef uint64_t step, cell, label, old, flip = flip_of(front.side)
+    cdef int needed = front.land.moves.diagonals
+    for i in range(count):
+        step, label = offers.steps[i], offers.labels[i]
+        cell = step >> 3
+        old = labels[cell] ^ flip
+        if has_diagonals:
+            beside = front.beside[step & 7]
+            label &= -<uint64_t>(
+                (walls[cell + beside[0]] == 0) + (walls[cell + beside[1]] == 0) >= needed
+            )
+        if unlikely(old - 1 < (<uint64_t>1 << 63) - 1):  # It is the other front's.
+            if label and walls[cell] == 0:
+                meet(front, cell, step & 7, cost_of(label))
+            continue
+        labels[cell] = max(old, label) ^ flip  # Also on a wall, which then draws fewer offers.
+        offers.steps[kept] = step
+        kept += (old < label) & (walls[cell] == 0)  # It may have lost to another of this batch.
+    return kept
+
+
+cdef void enqueue(Front* front, const Offers* offers, int count, const Weight* weights) noexcept nogil:
+    cdef const Land* land = front.land
+    cdef const uint64_t* labels = land.labels
+    cdef uint8_t* marks = land.marks
+    cdef Py_ssize_t i, cols = land.grid.cols
+    cdef uint64_t step, cell, waste = 0, side = front.side
+    # A key is the least that the cell can offer in its turn: its label, and this much of its weight.
+    cdef double share = 1, least = land.estimate.least
+    if land.moves.diagonals != NO_DIAGONALS:
+        share = min(land.moves.diagonal_cost, 1.0) if side == FROM_GOAL else 0
+    # With 4 moves and no estimate, a search in exact order would never queue a cell twice.
+    cdef uint64_t telltale = side if land.moves.diagonals == NO_DIAGONALS and least == 0 else EXPANDED
+    for i in range(count):
+        step = offers.steps[i]
+        cell = step >> 3
+        waste += marks[cell] & telltale
+        marks[cell] = step & 7 | side
+        prefetch(labels + cell + cols)
+        prefetch(labels + cell - cols)
+        if Weight is not Weights:
+            prefetch(weights + cell + cols)
+            prefetch(weights + cell - cols)
+        push(&front.queue, cost_of(labels[cell]) + share * excess(weights, cols, cell, least), cell)
+    front.queue.waste += waste // telltale
+
+
+cdef inline double excess(
+    const Weight* weights, Py_ssize_t cols, Py_ssize_t cell, double least
+) noexcept nogil:
+    # Never negative, whatever another thread writes.
+    if Weight is Weights:
+        return fabs(weight_at(weights, cell // cols, cell % cols) - least)
+    else:
+        return fabs(<double>weights[cell] - least)
+
+
+cdef void meet(Front* front, Py_ssize_t cell, int direction, double cost) noexcept nogil:
+    # The front has made an offer of `cost` to a cell of the other one.
+    cdef Land* land = front.land
+    cdef Py_ssize_t cols = land.grid.cols
+    if land.moves.diagonals == NO_DIAGONALS and land.marks[cell] != FROM_START | SOURCE:
+        cost += excess(&land.moves.weights, cols, cell, land.estimate.least)
+    cost += cost_of(land.labels[cell])
+    if bits_of(cost) >= land.meeting.ceiling:
+        return
+    if front.side == FROM_START:
+        cell -= row_step(direction) * cols + col_step(direction)
+    else:
+        direction = opposite(direction)
+    land.meeting = Meeting(cost, bits_of(cost), cell, direction)

@@ -1,0 +1,103 @@
+"""Fields over weights. The result itself holds the labels, or the marks, while the front moves."""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport uint64_t
+
+from fastmaze._blocks.scratch cimport give_back, is_kept, take_zeroed
+from fastmaze._blocks.types cimport AT_GOAL, NO_DIAGONALS, NO_MEMORY, NO_WAY, OK, Cells, Weights, opposite
+from fastmaze._blocks.watch cimport FUEL, spend
+from fastmaze._blocks.weights cimport weight_at
+from fastmaze._kernels.weighted.buckets cimport bits_of, close_buckets
+from fastmaze._kernels.weighted.front cimport (
+    FROM_GOAL,
+    FROM_START,
+    SOURCE,
+    Front,
+    Land,
+    clear_touched,
+    cost_of,
+    open_front,
+    prepare_land,
+    seed,
+)
+from fastmaze._kernels.weighted.spread cimport spread
+
+
+cdef Status find_distances(const Query* query, double* field, Watch* watch) noexcept nogil:
+    cdef size_t size = query.grid.rows * query.grid.cols
+    cdef Land land
+    cdef Front front
+    prepare_land(&land, query.grid, &query.moves, query.max_cost)
+    land.labels, land.marks = <uint64_t*>field, <uint8_t*>take_zeroed(size)
+    if land.marks == NULL:
+        return NO_MEMORY
+    cdef Status status = cover(&front, &land, FROM_START, query.starts, watch)
+    if status == OK:
+        status = labels_to_distances(&land, watch)
+    if is_kept(size):
+        clear_touched(&front, land.marks, 1)
+    give_back(land.marks)
+    return status
+
+
+cdef Status find_flow(const Query* query, uint8_t* field, Watch* watch) noexcept nogil:
+    cdef size_t size = query.grid.rows * query.grid.cols * sizeof(uint64_t)
+    cdef Land land
+    cdef Front front
+    prepare_land(&land, query.grid, &query.moves, INFINITY)
+    land.labels, land.marks = <uint64_t*>take_zeroed(size), field
+    if land.labels == NULL:
+        return NO_MEMORY
+    cdef Status status = cover(&front, &land, FROM_GOAL, query.goals, watch)
+    if is_kept(size):
+        clear_touched(&front, land.labels, sizeof(uint64_t))
+    give_back(land.labels)
+    return marks_to_flow(&land, watch) if status == OK else status
+
+
+cdef Status cover(Front* front, Land* land, int side, Cells sources, Watch* watch) noexcept nogil:
+    open_front(front, land, side, sources, False)
+    cdef Status status = seed(front, sources, True, watch)
+    if status == OK:
+        status = spread(front, watch)
+    close_buckets(&front.queue)
+    return status
+
+
+cdef Status labels_to_distances(const Land* land, Watch* watch) noexcept nogil:
+    cdef Py_ssize_t row, col, piece, cols = land.grid.cols
+    cdef Weights weights = land.moves.weights
+    cdef bint adds_weight = land.moves.diagonals == NO_DIAGONALS
+    cdef uint64_t bits, counts, ceiling = land.meeting.ceiling
+    cdef uint64_t* labels = land.labels
+    cdef const uint8_t* marks = land.marks
+    cdef Status status
+    for row in range(land.grid.rows):
+        for piece in range((cols + FUEL - 1) // FUEL):
+            for col in range(piece * FUEL, min((piece + 1) * FUEL, cols)):
+                bits = ~labels[col]
+                if adds_weight and not marks[col] & SOURCE:
+                    bits = bits_of(cost_of(labels[col]) + weight_at(&weights, row, col))
+                # Not a branch, which walls would defeat.
+                counts = -<uint64_t>((marks[col] != 0) & (bits < ceiling))
+                labels[col] = (bits & counts) | (bits_of(INFINITY) & ~counts)
+            status = spend(watch, min(cols, <Py_ssize_t>FUEL))
+            if status != OK:
+                return status
+        labels, marks = labels + cols, marks + cols
+    return OK
+
+
+cdef Status marks_to_flow(const Land* land, Watch* watch) noexcept nogil:
+    cdef Py_ssize_t piece, cell, size = land.grid.rows * land.grid.cols
+    cdef uint8_t* marks = land.marks
+    cdef uint8_t mark
+    cdef Status status
+    for piece in range((size + FUEL - 1) // FUEL):
+        for cell in range(piece * FUEL, min((piece + 1) * FUEL, size)):
+            mark = AT_GOAL if marks[cell] & SOURCE else opposite(marks[cell] & 7)
+            marks[cell] = NO_WAY if marks[cell] == 0 else mark
+        status = spend(watch, FUEL // 8)
+        if status != OK:
+            return status
+    return OK

@@ -1,0 +1,7 @@
+from fastmaze._blocks.types cimport Status
+from fastmaze._blocks.watch cimport Watch
+from fastmaze._kernels.weighted.front cimport Front
+
+# Both go on until the land's meeting is the cheapest there is, or a front has escaped.
+cdef Status spread(Front* front, Watch* watch) noexcept nogil
+cdef Status spread_both(Front* one, Front* other, Watch* watch) noexcept nogil  # 4 moves, no estimate

@@ -1,0 +1,46 @@
+"""Advance one front, or two by turns."""
+
+from fastmaze._blocks.types cimport NO_MEMORY, OK
+from fastmaze._blocks.watch cimport spend
+from fastmaze._kernels.weighted.buckets cimport Entry, next_batch
+from fastmaze._kernels.weighted.expand cimport expand
+from fastmaze._kernels.weighted.front cimport number_of
+
+cdef enum:
+    LONGEST_TURN = 1024  # in batches; a long turn keeps one front in the cache
+
+
+cdef Status spread(Front* front, Watch* watch) noexcept nogil:
+    cdef Status status = OK
+    while advance(front, front.land.meeting.cost, watch, &status):
+        pass
+    return status
+
+
+cdef Status spread_both(Front* one, Front* other, Watch* watch) noexcept nogil:
+    cdef Py_ssize_t _batch, turn = 1
+    cdef Status status = OK
+    while status == OK:
+        # A path that is not yet known runs through a queued cell of each front.
+        for _batch in range(turn):
+            if not advance(one, one.land.meeting.cost - number_of(other.highest), watch, &status):
+                return status
+        # Once no queued key is below an expanded one, no label can fall any more. Only then may
+        # the other front move, since it takes the labels that it meets as final.
+        while advance(one, number_of(one.highest), watch, &status):
+            pass
+        one, other, turn = other, one, min(turn + 1, <Py_ssize_t>LONGEST_TURN)
+    return status
+
+
+cdef inline bint advance(Front* front, double limit, Watch* watch, Status* status) noexcept nogil:
+    # Expand one batch. False if no key is left within `limit`, or if the search must stop.
+    cdef Entry* batch
+    cdef int count = next_batch(&front.queue, limit, &batch)
+    if front.queue.failed:
+        status[0] = NO_MEMORY
+    if count < 0 or front.queue.failed or front.land.escaped:
+        return False
+    expand(front, batch, count)
+    status[0] = spend(watch, 4 * count + 8)
+    return status[0] == OK
