@@ -14,8 +14,8 @@ from fastmaze._blocks.intrinsics cimport unlikely
 
 cdef enum:
     RING = 256
-    BATCH = 31         # entries in a chunk
-    CHUNK_BYTES = 512  # and its alignment
+    BATCH = 63         # entries in a chunk
+    CHUNK_BYTES = 1024  # and its alignment
 
 ctypedef struct Entry:
     double key

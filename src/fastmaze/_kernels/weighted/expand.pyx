@@ -92,6 +92,8 @@ cdef int offer_four(
     if estimates:
         goal_row, goal_col = land.estimate.row * land.grid.cols, across(front, land.estimate.col)
     for i in range(count):
+        prefetch_around(labels + batch[i].cell, land.grid.cols)
+    for i in range(count):
         if unlikely(bits_of(batch[i].key) >= ceiling):
             continue
         cell, near = batch[i].cell, label_of(batch[i].key)
@@ -121,6 +123,7 @@ cdef int drop_expanded(const Land* land, Entry* batch, int count) noexcept nogil
         cell = batch[i].cell
         if unlikely(bits_of(batch[i].key) >= ceiling):
             continue
+        prefetch_around(land.labels + cell, land.grid.cols)
         mark = marks[cell]
         marks[cell], batch[kept].cell = mark | EXPANDED, cell
         kept += not mark & EXPANDED
@@ -159,6 +162,12 @@ cdef inline int offer_eight(
         for d in range(8):
             made = offer(offers, made, labels, flip, 8 * cell + steps[d], d, label_of(costs[d]))
     return made
+
+
+cdef inline void prefetch_around(const uint64_t* label, Py_ssize_t cols) noexcept nogil:
+    prefetch(label - cols)
+    prefetch(label)
+    prefetch(label + cols)
 
 
 cdef inline bint is_inner(const Front* front, uint64_t cell) noexcept nogil:
@@ -216,7 +225,7 @@ cdef int accept(Front* front, Offers* offers, int count, bint has_diagonals) noe
     return kept
 
 
-cdef void enqueue(Front* front, const Offers* offers, int count, const Weight* weights) noexcept nogil:
+cdef void enqueue(Front* front, Offers* offers, int count, const Weight* weights) noexcept nogil:
     cdef const Land* land = front.land
     cdef const uint64_t* labels = land.labels
     cdef uint8_t* marks = land.marks
@@ -233,8 +242,6 @@ cdef void enqueue(Front* front, const Offers* offers, int count, const Weight* w
         cell = step >> 3
         waste += marks[cell] & telltale
         marks[cell] = step & 7 | side
-        prefetch(labels + cell + cols)
-        prefetch(labels + cell - cols)
         if Weight is not Weights:
             prefetch(weights + cell + cols)
             prefetch(weights + cell - cols)
