@@ -33,7 +33,7 @@ cdef Status mark(
 ) noexcept nogil:
     cdef Py_ssize_t row, col, first, last
     cdef uint8_t* line
-    for row in range(rows):
+    for row in range(rows if cols else 0):  # Empty rows would pass without a look at the watch.
         line, last = rooms.at + row * rooms.stride, 0
         while last < cols:
             first, last = last, min(cols, last + FUEL)
