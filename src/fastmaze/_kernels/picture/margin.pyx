@@ -46,7 +46,10 @@ def seal(uint8_t[:, ::1] walls not None, Py_ssize_t corridor, Py_ssize_t widest_
                 survey.floor = fill_pockets(&canvas, &pieces, &mouths)
         raise_for(status)
         found = [
-            ((mouth.start.row, mouth.start.col), (mouth.end.row, mouth.end.col))
+            (
+                ((mouth.start.row, mouth.start.col), (mouth.end.row, mouth.end.col)),
+                piece_at(&pieces, mouth.start.row, mouth.start.col).area == survey.floor,
+            )
             for mouth in edges_of(&mouths)[:mouths.count]
         ]
         return found, survey.cohesion, survey.coverage, survey.around, survey.floor
@@ -62,7 +65,6 @@ cdef Status span_maze(
     Watch* watch,
 ) noexcept nogil:
     # The maze is the most intricate piece of ink, with every long piece a corridor away from it.
-    # Letters, arrows and specks are too short or too far.
     cdef Py_ssize_t i, _round, largest = 0, inside = 0, reach = corridor + corridor // 2 + 1
     cdef Run* run
     cdef Piece* piece
@@ -88,7 +90,7 @@ cdef Status span_maze(
             piece = &ink.pieces[run.piece]
             if overlaps(run, spans[run.row], 0):
                 inside += 1
-            if not piece.chosen and is_long(piece, corridor) and (
+            if not piece.chosen and may_belong(piece, &ink.pieces[largest], corridor) and (
                 overlaps(run, spans[run.row], reach)
                 or overlaps(run, spans[max(run.row - reach, 0)], 0)
                 or overlaps(run, spans[min(run.row + reach, canvas.rows - 1)], 0)
@@ -104,8 +106,18 @@ cdef Status span_maze(
     return OK
 
 
-cdef inline bint is_long(const Piece* piece, Py_ssize_t corridor) noexcept nogil:
-    return 2 * (piece.bottom - piece.top + piece.right - piece.left + 2) >= 7 * corridor
+cdef inline Py_ssize_t extent(const Piece* piece) noexcept nogil:
+    return piece.bottom - piece.top + piece.right - piece.left + 2
+
+
+cdef inline bint may_belong(const Piece* piece, const Piece* maze, int corridor) noexcept nogil:
+    # The wall between two gaps is a piece by itself, and may be short. So is a letter or an arrow,
+    # but that usually stands clear of the maze's bounds.
+    cdef bint stands_clear = (
+        piece.top > maze.bottom or piece.bottom < maze.top
+        or piece.left > maze.right or piece.right < maze.left
+    )
+    return 2 * extent(piece) >= (9 if stands_clear else 5) * corridor
 
 
 cdef inline bint overlaps(const Run* run, Span span, Py_ssize_t reach) noexcept nogil:

@@ -35,7 +35,7 @@ ctypedef struct Tones:
     double clarity         # the share of the brightness's variance that two tones explain
 
 
-def classify(const uint8_t[:, ::1] pixels not None, bytes palette, bint has_alpha):
+def classify(uint8_t[:, ::1] pixels not None, bytes palette, bint has_alpha):
     cdef Picture picture = Picture(
         &pixels[0, 0], pixels.shape[0], pixels.shape[1], NULL, 0 if has_alpha else 255
     )
@@ -52,7 +52,8 @@ def classify(const uint8_t[:, ::1] pixels not None, bytes palette, bint has_alph
         or find_tones(&picture, min(size, MOST_SAMPLES), &tones)
     ):
         return None
-    classes = np.empty((picture.rows, picture.cols), np.uint8)
+    # Fresh memory is slow to touch, so classes take the place of palette indices.
+    classes = pixels.base if palette else np.empty((picture.rows, picture.cols), np.uint8)
     cdef uint8_t[:, ::1] out = classes
     cdef uint8_t seen = 0
     cdef Status status
@@ -118,12 +119,16 @@ cdef void take_samples(const Picture* picture, Colour* samples, Py_ssize_t count
 
 cdef int backdrop_for(const Colour* samples, Py_ssize_t count) noexcept nogil:
     # White paper, unless all that is drawn is so light that it would vanish there.
-    cdef Py_ssize_t i, drawn = 0, dark = 0
+    cdef int64_t i, weight, drawn = 0, dark = 0, clear = 0
     for i in range(count):
-        if samples[i].alpha >= 64:
-            drawn += 1
-            dark += brightness(samples[i]) < 176
-    return 0 if 8 * dark < drawn and 2 * drawn + count // 32 < 2 * count else 255
+        weight = samples[i].alpha * samples[i].alpha
+        weight *= weight  # The colour of a faint pixel says little.
+        drawn += weight
+        dark += weight * (brightness(samples[i]) < 128)
+        clear += samples[i].alpha < 128
+    if 2 * clear > count:  # The floor is clear, so a little that is dark is only marks.
+        dark //= 4
+    return 0 if 32 * dark < drawn and 32 * clear > count else 255
 
 
 cdef int best_split(const int64_t* histogram, double* clarity) noexcept nogil:
@@ -189,14 +194,17 @@ cdef uint8_t class_of(Colour colour, const Tones* tones) noexcept nogil:
     cdef int red = colour.red - dark.red - (light.red - dark.red) * share // contrast
     cdef int green = colour.green - dark.green - (light.green - dark.green) * share // contrast
     cdef int blue = colour.blue - dark.blue - (light.blue - dark.blue) * share // contrast
-    if max(red, green, blue) - min(red, green, blue) < LEAST_TINT:
-        return is_dark
-    return 2 * hue_of(colour.red, colour.green, colour.blue) + is_dark
+    cdef int hue = hue_of(colour, LEAST_TINT), least = LEAST_TINT
+    # JPEG washes out thin coloured lines, and leaves them stronger where they meet.
+    if hue == hue_of(dark, LEAST_CONTRAST) or hue == hue_of(light, LEAST_CONTRAST):
+        least *= 2
+    return is_dark + 2 * hue * (max(red, green, blue) - min(red, green, blue) >= least)
 
 
-cdef int hue_of(int red, int green, int blue) noexcept nogil:
+cdef int hue_of(Colour colour, int least_span) noexcept nogil:
+    cdef int red = colour.red, green = colour.green, blue = colour.blue
     cdef int most = max(red, green, blue), span = most - min(red, green, blue), degrees
-    if span < LEAST_TINT:
+    if span < least_span:
         return PLAIN
     if most == red:
         degrees = (360 + 60 * (green - blue) // span) % 360
@@ -277,27 +285,26 @@ cdef Status classify_indices(
         last += 1
     while at < size and status == OK:
         count = min(4096, size - at)
-        seen[0] |= look_up(&picture.pixels[at], count, table, step, last, &classes[at])
+        seen[0] |= look_up(&classes[at], count, table, step, last)
         at += count
         status = spend(&watch, count)
     return status
 
 
 cdef uint8_t look_up(
-    const uint8_t* indices, Py_ssize_t count, const uint8_t* table, uint8_t step, uint8_t last,
-    uint8_t* classes,
+    uint8_t* pixels, Py_ssize_t count, const uint8_t* table, uint8_t step, uint8_t last
 ) noexcept nogil:
-    # Greys and two-colour palettes need only a comparison, which compilers vectorise.
-    cdef uint8_t index, found, highest = 0, union = 0, low = table[0], high = table[step]
+    # Replaces indices by classes, and returns the union of their bits.
+    cdef uint8_t found, highest = 0, union = 0, low = table[0], high = table[step]
     cdef Py_ssize_t i
     for i in range(count):
-        index = indices[i]
-        classes[i] = found = low if index < step else high
-        highest = max(highest, index)
-        union |= found
-    if highest > last:
-        union = 0
+        highest = max(highest, pixels[i])
+    if highest <= last:  # Greys and two colours need only a comparison, which is vectorised.
         for i in range(count):
-            classes[i] = found = table[indices[i]]
+            pixels[i] = found = low if pixels[i] < step else high
+            union |= found
+    else:
+        for i in range(count):
+            pixels[i] = found = table[pixels[i]]
             union |= found
     return union

@@ -215,14 +215,14 @@ cdef bint fill_triangle(Canvas* canvas, Point start, Point end, Point apex) noex
     # All but its two new edges, and the pixels that rounding left just outside the old one.
     # Says whether that got anywhere: it filled a pixel, or both new edges are shorter.
     cdef Line line = line_of(start, end)
-    cdef int64_t depth, step
+    cdef int64_t depth, step, deepest = leftness(start, end, apex) // line.length
     cdef int64_t tip = (
         (apex.row - start.row) * line.along.row + (apex.col - start.col) * line.along.col
     )
     cdef bint filled = False
     cdef Point point
     for step in range(min(1, tip), max(line.length, tip + 1)):
-        for depth in range(-(0 < step < line.length), leftness(start, end, apex) // line.length + 1):
+        for depth in range(-(0 < step < line.length), deepest + 1):
             point = point_on(&line, step, depth)
             if leftness(start, apex, point) < 0 and leftness(apex, end, point) < 0:
                 if is_floor(canvas, point):

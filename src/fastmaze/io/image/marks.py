@@ -76,11 +76,13 @@ def is_route(classes: Bytes, hues: set[int], ends: list[Cell], scale: Scale) -> 
 
 def _cell_of(blot: Blot, outline: Outline, scale: Scale) -> Cell | None:
     """The cell that a blot marks. One in the margin stands for the gap beside it, if any."""
+    if not outline.walls[blot.centre]:
+        return blot.centre
+    gap = min(outline.gaps or [], key=lambda gap: dist(gap, blot.centre), default=None)
+    if gap and dist(gap, blot.centre) <= blot.extent + 2 * sum(scale):
+        return gap
     cell = nearest_open(outline.walls, blot.centre, blot.extent // 2)
-    if not outline.walls[cell]:
-        return cell
-    gap = min(outline.gaps or [], key=lambda gap: dist(gap, cell), default=None)
-    return gap if gap and dist(gap, cell) <= blot.extent + 2 * sum(scale) else None
+    return None if outline.walls[cell] else cell
 
 
 def _touch(one: Blot, other: Blot) -> bool:

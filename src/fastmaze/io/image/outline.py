@@ -25,11 +25,17 @@ class Outline(NamedTuple):
     walls: Grid  # with the margin filled
     gaps: list[Cell] | None  # their middles in reading order, or None if there is no outer wall
     fills_picture: bool = False  # There is no margin.
+    gaps_may_join: bool = True  # False if it is known that no way leads from one to another.
     in_one_piece: bool = True  # Most of the ink hangs together.
 
 
 def find_outline(walls: Grid, scale: Scale) -> Outline:
-    """Seal the margin of a maze of any shape. `walls` holds 0 and 1, and may be written to."""
+    """Seal the margin of a maze of any shape. `walls` holds 0 and 1."""
+    outline = _outermost(walls, scale)
+    return (outline.gaps == [] and _inside_frame(outline, scale)) or outline
+
+
+def _outermost(walls: Grid, scale: Scale) -> Outline:
     return boxed_outline(walls, scale) or _wrapped_outline(walls, scale)
 
 
@@ -53,10 +59,11 @@ def boxed_outline(walls: Grid, scale: Scale) -> Outline | None:
         gaps.add(corner.pop() if corner else _middle(first, last))
     if len(gaps) > 2:
         return None
-    return Outline(walls, sorted(gaps), _fill_outside(walls, box))
+    sealed = _filled_outside(walls, box)
+    return Outline(sealed, sorted(gaps), fills_picture=sealed is walls)
 
 
-def inside_frame(closed: Outline, scale: Scale) -> Outline | None:
+def _inside_frame(closed: Outline, scale: Scale) -> Outline | None:
     """If a closed outer wall is only a frame round a maze that has two gaps, that maze."""
     box = probes.bounds(closed.walls, 0)
     if box is None or len(probes.openings(closed.walls, box, 4)) != 4:
@@ -65,11 +72,12 @@ def inside_frame(closed: Outline, scale: Scale) -> Outline | None:
     inner = closed.walls[top : bottom + 1, left : right + 1]
     if inner[[0, -1]].any() or inner[:, [0, -1]].any():
         return None
-    found = find_outline(inner.copy(), scale)
-    if found.gaps is None or len(found.gaps) != 2:
+    found = _outermost(np.ascontiguousarray(inner), scale)
+    if found.gaps is None or len(found.gaps) != 2 or not found.gaps_may_join:
         return None
-    inner[:] = found.walls
-    return Outline(closed.walls, [(row + top, col + left) for row, col in found.gaps])
+    sealed = closed.walls.copy()
+    sealed[top : bottom + 1, left : right + 1] = found.walls
+    return Outline(sealed, [(row + top, col + left) for row, col in found.gaps])
 
 
 def blind_gaps(closed: Outline, scale: Scale) -> list[Cell]:
@@ -98,21 +106,25 @@ def _is_sparse(stretches: list[Stretch], box: Box, side: int, scale: Scale) -> b
 
 def _wrapped_outline(walls: Grid, scale: Scale) -> Outline:
     sealed = walls.copy()
-    stretches, cohesion, coverage, around, floor = margin.seal(
+    mouths, cohesion, coverage, around, floor = margin.seal(
         sealed, scale.corridor, _widest_gap(walls, scale)
     )
     # A blob or a lone line holds too little floor to be a maze.
-    if coverage > 0.3 and floor > around * around / 400 and len(stretches) <= 8 * _MOST_GAPS:
-        gaps = _gaps_among(stretches, scale)
+    if coverage > 0.3 and floor > around * around / 400 and len(mouths) <= 8 * _MOST_GAPS:
+        gaps = _gaps_among([stretch for stretch, leads_in in mouths if leads_in], scale)
+        joined = len(gaps) >= 2
+        if not joined:  # A maze may have no way through.
+            gaps = _gaps_among([stretch for stretch, _ in mouths], scale)
         if len(gaps) <= _MOST_GAPS and 3 * sum(dist(*gap) + 1 for gap in gaps) < around:
-            return Outline(sealed, sorted(nearest_open(sealed, _middle(*gap)) for gap in gaps))
+            middles = sorted(nearest_open(sealed, _middle(*gap)) for gap in gaps)
+            return Outline(sealed, middles, gaps_may_join=joined)
     box = probes.bounds(walls, 1)
     if box is not None:
         top, left, bottom, right = box
         inner = walls[top : bottom + 1, left : right + 1]
         # A pattern that is cut off square has a margin even so. Scattered obstacles have none.
         if min(side.mean() for side in (inner[0], inner[-1], inner[:, 0], inner[:, -1])) > 0.15:
-            _fill_outside(walls, box)
+            walls = _filled_outside(walls, box)
     return Outline(walls, None, in_one_piece=cohesion > 0.6)
 
 
@@ -148,10 +160,10 @@ def _middle(first: Cell, last: Cell) -> Cell:
     return (first[0] + last[0]) // 2, (first[1] + last[1]) // 2
 
 
-def _fill_outside(walls: Grid, box: Box) -> bool:
-    """Says whether the box is the whole picture."""
+def _filled_outside(walls: Grid, box: Box) -> Grid:
     top, left, bottom, right = box
     if (bottom - top + 1, right - left + 1) == walls.shape:
-        return True
+        return walls
+    walls = walls.copy()
     walls[:top] = walls[bottom + 1 :] = walls[:, :left] = walls[:, right + 1 :] = 1
-    return False
+    return walls

@@ -9,9 +9,11 @@ from fastmaze.io.image.outline import Outline, Scale, boxed_outline, find_outlin
 # The evidence that a tone is the walls, in points.
 _IS_DARK = 2
 _IS_THINNER = 4
-_HAS_GAPS = 1  # The floor of a small maze can look like a wall with a gap or two by chance.
+_HAS_GAPS = 1
+_HAS_TWO_GAPS = 3  # So, by chance, may the floor of a small closed maze.
 _HAS_SURE_GAPS = 6
-_RIM_IS_A_PAGE = -4  # Its outer wall is far thicker than its other walls.
+_RIM_IS_A_WALL = 1  # It lines the picture's edge as thickly as its other walls are drawn.
+_RIM_IS_A_MARGIN = -4  # It does so far more thickly, or thinly.
 _IS_LIKE_FLOOR = -8  # It hangs together, yet has no outer wall.
 
 
@@ -27,9 +29,9 @@ def choose_walls(
     to_beat = _IS_DARK + _points(dark, if_dark, dark_rim)
     if walls == "dark" or to_beat >= _HAS_SURE_GAPS + _IS_THINNER * _is_thinner(if_light):
         return True, if_dark, dark
-    if to_beat >= _IS_DARK and not _is_thinner(if_light):
+    if dark.fills_picture and _fits(dark_rim, if_dark) and not _is_thinner(if_light):
         # Only a plain case could win, and that is told by its rim, without a pass over the maze.
-        light = boxed_outline(walls_for(False), if_light) if dark.fills_picture else None
+        light = boxed_outline(walls_for(False), if_light)
     else:
         light = find_outline(walls_for(False), if_light)
     if light is not None and _is_walled(light) and _points(light, if_light, light_rim) > to_beat:
@@ -41,11 +43,18 @@ def _points(outline: Outline, scale: Scale, rim: int) -> int:
     points = _IS_THINNER * _is_thinner(scale)
     if not _is_walled(outline):
         return points + _IS_LIKE_FLOOR * outline.in_one_piece
-    if outline.gaps:
+    if outline.gaps and len(outline.gaps) == 2 and outline.gaps_may_join:
         is_large = min(outline.walls.shape) >= 14 * sum(scale)
-        is_sure = len(outline.gaps) == 2 and (is_large or outline.fills_picture)
-        points += _HAS_SURE_GAPS if is_sure else _HAS_GAPS
-    return points + _RIM_IS_A_PAGE * (rim > 1.5 * scale.wall + 1)
+        points += _HAS_SURE_GAPS if is_large or outline.fills_picture else _HAS_TWO_GAPS
+    elif outline.gaps:
+        points += _HAS_GAPS
+    if rim:
+        points += _RIM_IS_A_WALL if _fits(rim, scale) else _RIM_IS_A_MARGIN
+    return points
+
+
+def _fits(rim: int, scale: Scale) -> bool:
+    return 0.4 * scale.wall <= rim <= 1.5 * scale.wall + 1
 
 
 def _is_walled(outline: Outline) -> bool:

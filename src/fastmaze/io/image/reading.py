@@ -1,7 +1,5 @@
 """From pixels to a Maze: tones, then walls, then the margin, then the ends."""
 
-from functools import partial
-
 import numpy as np
 
 from fastmaze._check.options import as_choice
@@ -10,7 +8,7 @@ from fastmaze._types import Bytes, Grid
 from fastmaze.io.image.decoding import Source, read_pixels
 from fastmaze.io.image.exact import read_exact
 from fastmaze.io.image.marks import Blot, choose_ends, find_blots, is_route
-from fastmaze.io.image.outline import blind_gaps, find_outline, inside_frame
+from fastmaze.io.image.outline import blind_gaps, find_outline
 from fastmaze.io.image.polarity import choose_walls
 from fastmaze.maze import Maze
 
@@ -35,7 +33,10 @@ def read_picture(file: Source, walls: str | None = None) -> Maze:
     classes, has_colour, clarity = classified
     marks, sprawling = find_blots(classes) if has_colour else ([], [])
 
-    dark, scale, outline = choose_walls(classes, partial(_walls, classes, marks, sprawling), walls)
+    def walls_for(dark: bool) -> Grid:
+        return classes if dark and not has_colour else _walls(classes, marks, sprawling, dark)
+
+    dark, scale, outline = choose_walls(classes, walls_for, walls)
     if sprawling:
         cleared = find_outline(_walls(classes, marks + sprawling, [], dark), scale)
         start, goal = choose_ends(marks, cleared, scale)
@@ -47,7 +48,7 @@ def read_picture(file: Source, walls: str | None = None) -> Maze:
             "to read it even so, set walls to 'dark' or 'light'"
         )
     if outline.gaps == []:
-        outline = inside_frame(outline, scale) or outline._replace(gaps=blind_gaps(outline, scale))
+        outline = outline._replace(gaps=blind_gaps(outline, scale))
 
     start, goal = choose_ends(marks, outline, scale)
     maze = Maze(outline.walls, start=start or None, goal=goal or None)
@@ -58,7 +59,9 @@ def read_picture(file: Source, walls: str | None = None) -> Maze:
 
 def _walls(classes: Bytes, floor: list[Blot], solid: list[Blot], dark: bool) -> Grid:
     """The pixels of one tone as walls, but for the blots that are known to be floor or wall."""
-    walls: Grid = classes & 1 if dark else (classes & 1 == 0).view(np.uint8)
+    walls: Grid = classes & np.uint8(1)
+    if not dark:
+        walls ^= 1
     for blots, value in ((solid, 1), (floor, 0)):
         for blot in blots:
             walls[blot.window][classes[blot.window] >> 1 == blot.hue] = value
