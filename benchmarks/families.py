@@ -19,7 +19,7 @@ DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 # In these a path joins the corners.
 CONNECTED = ["backtracker", "kruskal", "braided", "random", "rooms", "empty", "wide"]
 STANDARD = [*CONNECTED, "sealed"]
-UNUSUAL = ["caves", "spiral", "upright", "slanted", "flat", "tall", "sealed_empty"]
+UNUSUAL = ["caves", "spiral", "upright", "slanted", "flat", "tall", "sealed_empty", "halved"]
 WEIGHTS = ["integers", "reals", "terrain"]
 # The Moving AI maps beside the checkout, if any. `grid` takes these names too.
 MAPS = sorted(path.stem for path in DATA.glob("movingai/*.map"))
@@ -135,6 +135,13 @@ def _sealed(cells):
     return cells
 
 
+def _halved(shape, rng):
+    """Cut in two, so that neither end can soon tell that there is no path."""
+    cells = _random(shape, rng)
+    cells[shape[0] // 2] = True
+    return cells
+
+
 def _caves(shape, rng):
     noise = ndimage.gaussian_filter(rng.random(shape, np.float32), 3)
     return ~_largest_region(noise > np.quantile(noise, 0.62))
@@ -186,6 +193,7 @@ _MAKERS = {
     "empty": lambda shape, rng: np.zeros(shape, bool),
     "wide": _wide,
     "sealed": lambda shape, rng: _sealed(_braided(shape, rng)),
+    "halved": _halved,
     "caves": _caves,
     "spiral": _spiral,
     "upright": _upright,

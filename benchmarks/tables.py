@@ -1,6 +1,6 @@
 """Turn pytest-benchmark's measurements into ratios, and the ratios into Markdown."""
 
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 from typing import NamedTuple
 
 import numpy as np
@@ -72,7 +72,7 @@ def summary(jobs):
     ratios = [_ratio_row(job, line) for job in jobs for line in job.lines]
     figures = [_figure_row(job) for job in jobs if not job.is_race]
     tables = [
-        _table(["job", "against", "target", "geometric mean", "worst case"], ratios),
+        _table(["job", "against", "target", "geometric mean", "median", "worst case"], ratios),
         _table(["job", "target", "worst case"], figures),
     ]
     return "\n\n".join(filter(None, tables)) or "No rival ran, so there are times but no ratios."
@@ -120,8 +120,11 @@ def _ratio_row(job, line):
     if not line.is_met:
         target += " (missed)"
     case = min(line.ratios, key=line.ratios.get)
-    worst = f"{speedup(line.ratios[case])} ({case})" if len(line.ratios) > 1 else ""
-    return [job.name, line.rivals, target, f"**{speedup(line.mean)}**", worst]
+    # One lopsided case can lift the mean a long way; the median shows when it has.
+    spread = [speedup(median(line.ratios.values())), f"{speedup(line.ratios[case])} ({case})"]
+    if len(line.ratios) == 1:
+        spread = ["", ""]
+    return [job.name, line.rivals, target, f"**{speedup(line.mean)}**", *spread]
 
 
 def _figure_row(job):

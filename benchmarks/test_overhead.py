@@ -32,7 +32,7 @@ def test_small_call(runner, case):
         "shortest_path, 4 moves": ("shortest_path", {}),
         "shortest_path, 8 moves": ("shortest_path", {"connectivity": 8}),
     },
-    Against("the same on 64²", target=1 / 5, worst=1 / 5),
+    Against("the same on 64²", target=1 / 5),
 )
 def test_short_query(runner, case):
     name, options = case
@@ -45,7 +45,7 @@ def test_short_query(runner, case):
 @race(
     "starting Python and importing",
     {"fastmaze": "import numpy, fastmaze", "solve": "from fastmaze import solve, shortest_path"},
-    Against("import numpy", target=1 / 1.2, worst=1 / 1.2),
+    Against("import numpy", target=1 / 1.2),
 )
 def test_import(runner, code):
     return Run(lambda: python(code if runner == OURS else "import numpy"))

@@ -131,7 +131,7 @@ def test_shortest_path_many(runner, case):
     "scratch memory of shortest_path, 4001²",
     {
         f"{family}, {moves} moves": (family, moves)
-        for family in ("kruskal", "random", "sealed_empty")
+        for family in ("kruskal", "random", "halved")
         for moves in (4, 8)
     },
     unit="bytes a cell",
@@ -139,6 +139,6 @@ def test_shortest_path_many(runner, case):
 )
 def test_shortest_memory(case):
     family, moves = case
-    setup = f"grid = families.grid({family!r}, 4001); fastmaze.shortest_path([[0]])"
-    call = f"fastmaze.shortest_path(grid, *families.corners(grid), connectivity={moves})"
+    setup = f"grid = families.grid({family!r}, 4001); ends = families.corners(grid)"
+    call = f"fastmaze.shortest_path(grid, *ends, connectivity={moves})"
     return peak_bytes(setup, call) / 4001**2

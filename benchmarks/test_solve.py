@@ -85,13 +85,17 @@ def test_solve_many(runner, case):
 
 @measure(
     "scratch memory of solve, 4001²",
-    ["backtracker", "upright", "sealed", "sealed_empty"],
+    {
+        **{family: (family, "ESWN") for family in ("backtracker", "upright", "halved")},
+        "nearly every cell on the stack": ("empty", "WNES"),
+    },
     unit="bytes a cell",
     at_most=2,
 )
-def test_solve_memory(family):
-    setup = f"grid = families.grid({family!r}, 4001); fastmaze.solve([[0]])"
-    return peak_bytes(setup, "fastmaze.solve(grid, *families.corners(grid))") / 4001**2
+def test_solve_memory(case):
+    family, order = case
+    setup = f"grid = families.grid({family!r}, 4001); ends = families.corners(grid)"
+    return peak_bytes(setup, f"fastmaze.solve(grid, *ends, order={order!r})") / 4001**2
 
 
 @race("46,341², more cells than a signed 32-bit index holds", ["solve", "shortest_path"])

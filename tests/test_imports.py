@@ -16,13 +16,12 @@ LAYERS = [
     [API],
     ["_question"],
     ["maze"],
+    ["_atomic", "_extras", "_parallel", "_pillow", "_raster"],
     ["_check", "_kernels"],
     ["_blocks"],
     ["_types"],
 ]
 DEPTHS = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
-# A notebook asks a Maze for its picture. The import waits until then.
-EXCEPTIONS = {("maze", "picture")}
 
 FROM_IMPORT = re.compile(r"(?m)^ *from (fastmaze[\w.]*) c?import (\([^)]*\)|.*)")
 PLAIN_IMPORT = re.compile(r"(?m)^ *c?import (fastmaze[\w.]*)")
@@ -42,10 +41,7 @@ def read_imports():
             for member in re.findall(r"(\w+)(?: as \w+)?", members.split("#")[0]):
                 imports[name].add(f"{home}.{member}" if f"{home}.{member}" in texts else home)
     del imports["fastmaze"]  # It only gathers the public names.
-    return {
-        name: {other for other in others if (part(name), part(other)) not in EXCEPTIONS}
-        for name, others in imports.items()
-    }
+    return imports
 
 
 def part(module):
@@ -85,7 +81,8 @@ def test_the_public_names_load_nothing_but_numpy():
         "import sys, numpy; before = set(sys.modules)\n"
         "import fastmaze; from fastmaze import *\n"
         "fastmaze.solve(fastmaze.generate(2))\n"
-        "print(*(name for name in set(sys.modules) - before if sys.modules[name].__spec__))"
+        "specs = [sys.modules[name].__spec__ for name in set(sys.modules) - before]\n"
+        "print(*(spec.name for spec in specs if spec))"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     packages = {name.split(".")[0] for name in loaded}
