@@ -7,22 +7,15 @@ from fastmaze._blocks.bridge cimport answer, cells_of, grid_of, moves_of, raise_
 from fastmaze._blocks.trail cimport new_trail
 from fastmaze._blocks.types cimport Cells
 from fastmaze._blocks.watch cimport new_watch
+from fastmaze._kernels cimport wavefront
 from fastmaze._kernels.weighted cimport fields as weighted_fields
 from fastmaze._kernels.weighted cimport path as weighted_path
 
-cdef double ONE = 1
-
-
-cdef inline Query with_weights(Query query) noexcept nogil:
-    if query.moves.weights.values == NULL:
-        query.moves.weights.values = &ONE
-        query.moves.weights.kind = query.moves.weights.row_stride = query.moves.weights.col_stride = 0
-    return query
-
 
 cdef Status search(const Query* query, Trail* trail, Watch* watch) noexcept nogil:
-    cdef Query weighed = with_weights(query[0])
-    return weighted_path.find_path(&weighed, trail, watch)
+    if query.moves.weights.values == NULL:
+        return wavefront.find_path(query, trail, watch)
+    return weighted_path.find_path(query, trail, watch)
 
 
 def cheapest_path(
@@ -71,8 +64,10 @@ def fill_distances(
     cdef Watch watch = new_watch(NULL)
     cdef Status status
     with nogil:
-        query = with_weights(query)
-        status = weighted_fields.find_distances(&query, &field[0, 0], &watch)
+        if query.moves.weights.values == NULL:
+            status = wavefront.find_distances(&query, &field[0, 0], &watch)
+        else:
+            status = weighted_fields.find_distances(&query, &field[0, 0], &watch)
     raise_for(status)
 
 
@@ -96,6 +91,8 @@ def fill_flow(
     cdef Watch watch = new_watch(NULL)
     cdef Status status
     with nogil:
-        query = with_weights(query)
-        status = weighted_fields.find_flow(&query, &field[0, 0], &watch)
+        if query.moves.weights.values == NULL:
+            status = wavefront.find_flow(&query, &field[0, 0], &watch)
+        else:
+            status = weighted_fields.find_flow(&query, &field[0, 0], &watch)
     raise_for(status)

@@ -1,0 +1,330 @@
+"""Dijkstra's algorithm without weights, and so without a priority queue.
+
+Cells are listed in the order of their cost. Their straight steps arrive in that same order, and so
+do their diagonal ones. Two cursors therefore run down the list, one for each kind, and the one
+whose steps arrive sooner goes next. The first step to arrive at a cell is its cheapest.
+"""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t
+
+from fastmaze._blocks.board cimport (
+    BLOCKED,
+    GOAL,
+    OPEN,
+    WALL,
+    Board,
+    cell_of,
+    close_board,
+    look_at,
+    mark_cells,
+    offset_of,
+    open_board,
+    spot_of,
+)
+from fastmaze._blocks.buffer cimport Buffer, new_buffer, release, reserve
+from fastmaze._blocks.intrinsics cimport unlikely
+from fastmaze._blocks.trail cimport add_steps, reverse_steps
+from fastmaze._blocks.types cimport (
+    AT_GOAL,
+    EAST,
+    NO_DIAGONALS,
+    NO_MEMORY,
+    NO_PATH,
+    NO_WAY,
+    OK,
+    SOUTH_EAST,
+    SQUEEZE,
+    Cells,
+    opposite,
+)
+from fastmaze._blocks.watch cimport FUEL, spend
+
+cdef enum:
+    # A cell that is reached holds REACHED + 2 * the direction of the step to it. Like OPEN and
+    # WALL that is odd, so the AND of four cells is even only beside a goal or an unloaded tile.
+    REACHED = BLOCKED | OPEN
+    SOURCE = REACHED + 2 * AT_GOAL
+    TURNS_A_ROUND = 1024
+
+ctypedef struct Visit:
+    double cost
+    Py_ssize_t spot
+
+ctypedef struct Wave:
+    Board board
+    int diagonals
+    double diagonal_cost, limit
+    Buffer visits
+    Py_ssize_t count, straight, diagonal  # of the visits, and the two cursors
+    bint done
+    Py_ssize_t found                      # the spot of the nearest goal, or -1
+
+
+cdef Status find_path(const Query* query, Trail* trail, Watch* watch) noexcept nogil:
+    cdef Wave wave
+    cdef Status status = open_wave(&wave, query)
+    if status == OK:
+        status = mark_cells(&wave.board, query.goals, GOAL, watch)
+    if status == OK:
+        status = spread(&wave, query.starts, NULL, watch)
+    if status == OK:
+        status = NO_PATH if wave.found < 0 else walk_back(&wave.board, wave.found, trail, watch)
+    close_wave(&wave)
+    return status
+
+
+cdef Status find_distances(const Query* query, double* field, Watch* watch) noexcept nogil:
+    cdef Py_ssize_t piece, cell, size = query.grid.rows * query.grid.cols
+    cdef Wave wave
+    cdef Status status = open_wave(&wave, query)
+    for piece in range((size + FUEL - 1) // FUEL):
+        if status != OK:
+            break
+        for cell in range(piece * FUEL, min((piece + 1) * FUEL, size)):
+            field[cell] = INFINITY
+        status = spend(watch, FUEL)
+    if status == OK:
+        status = spread(&wave, query.starts, field, watch)
+    close_wave(&wave)
+    return status
+
+
+cdef Status find_flow(const Query* query, uint8_t* field, Watch* watch) noexcept nogil:
+    cdef Wave wave
+    cdef Status status = open_wave(&wave, query)
+    if status == OK:
+        status = spread(&wave, query.goals, NULL, watch)
+    if status == OK:
+        status = write_flow(&wave.board, field, watch)
+    close_wave(&wave)
+    return status
+
+
+cdef Status open_wave(Wave* wave, const Query* query) noexcept nogil:
+    wave.diagonals, wave.diagonal_cost = query.moves.diagonals, query.moves.diagonal_cost
+    if wave.diagonal_cost > 2 and wave.diagonals != SQUEEZE:  # Two straight steps do better.
+        wave.diagonals = NO_DIAGONALS
+    wave.limit, wave.visits, wave.done, wave.found = query.max_cost, new_buffer(), False, -1
+    wave.count = wave.straight = wave.diagonal = 0
+    return open_board(&wave.board, &query.grid, query.grid.rows, query.grid.cols)
+
+
+cdef void close_wave(Wave* wave) noexcept nogil:
+    release(&wave.visits)
+    close_board(&wave.board)
+
+
+cdef Status spread(Wave* wave, Cells sources, double* field, Watch* watch) noexcept nogil:
+    # Until a goal is reached, or every cell within the limit. Costs go to `field`, if there is one.
+    cdef Py_ssize_t known = 0
+    cdef Status status = seed(wave, sources, watch)
+    while status == OK:
+        if field != NULL:
+            write_costs(wave, known, field)
+        if wave.done:
+            break
+        if not make_room(wave):
+            return NO_MEMORY
+        known = wave.count
+        if wave.diagonals == NO_DIAGONALS:
+            advance_four(wave)
+        else:
+            advance_eight(wave)
+        status = spend(watch, 2 * TURNS_A_ROUND)
+    return status
+
+
+cdef Status seed(Wave* wave, Cells sources, Watch* watch) noexcept nogil:
+    cdef Py_ssize_t i, spot
+    cdef Status status = OK
+    if not reserve(&wave.visits, sources.count * sizeof(Visit)):
+        return NO_MEMORY
+    for i in range(sources.count):
+        spot = spot_of(&wave.board, sources.at[i])
+        if look_at(&wave.board, spot) == GOAL:
+            wave.done, wave.found = True, spot
+        wave.board.cells[spot] = SOURCE
+        (<Visit*>wave.visits.data)[i] = Visit(0, spot)
+        status = spend(watch, 16)
+        if status != OK:
+            break
+    wave.count = sources.count
+    return status
+
+
+cdef bint make_room(Wave* wave) noexcept nogil:
+    # For a round. A full list first drops the visits that both cursors have passed.
+    cdef Visit* visits = <Visit*>wave.visits.data
+    cdef Py_ssize_t i, kept = 0, room = 4 * TURNS_A_ROUND + 1
+    cdef Py_ssize_t ahead = max(wave.straight, wave.diagonal)
+    if (wave.count + room) * sizeof(Visit) <= wave.visits.capacity:
+        return True
+    # If one kind of step is far dearer, its cursor lags; most of its steps then lead nowhere new.
+    cdef int first = EAST if wave.straight < ahead else SOUTH_EAST
+    for i in range(min(wave.straight, wave.diagonal), ahead):
+        visits[kept] = visits[i]
+        kept += may_lead_on(&wave.board, visits[i].spot, first)
+    wave.straight = 0 if wave.straight < ahead else kept
+    wave.diagonal = 0 if wave.diagonal < ahead else kept
+    for i in range(ahead, wave.count):
+        visits[kept] = visits[i]
+        kept += 1
+    wave.count = kept
+    return reserve(&wave.visits, (kept + min(4 * kept, 1 << 16) + room) * sizeof(Visit))
+
+
+cdef inline bint may_lead_on(const Board* board, Py_ssize_t spot, int first) noexcept nogil:
+    cdef int direction, common = BLOCKED
+    for direction in range(first, first + 4):
+        common &= board.cells[spot + offset_of(board, direction)]
+    return not common
+
+
+cdef void advance_four(Wave* wave) noexcept nogil:
+    cdef Visit* visits = <Visit*>wave.visits.data
+    cdef Visit* head = visits + wave.straight
+    cdef Visit* stop = head + TURNS_A_ROUND
+    cdef Visit* tail = visits + wave.count
+    cdef uint8_t* cells = wave.board.cells
+    cdef Py_ssize_t pitch = wave.board.pitch
+    cdef double limit = wave.limit
+    while head < stop:
+        if unlikely(head == tail or head.cost + 1 > limit):
+            wave.done = True
+            break
+        tail = step_straight(wave, cells, pitch, head.spot, head.cost + 1, tail)
+        if unlikely(tail == NULL):
+            return
+        head += 1
+    wave.straight = wave.diagonal = head - visits
+    wave.count = tail - visits
+
+
+cdef void advance_eight(Wave* wave) noexcept nogil:
+    cdef Visit* visits = <Visit*>wave.visits.data
+    cdef Visit* straight = visits + wave.straight
+    cdef Visit* diagonal = visits + wave.diagonal
+    cdef Visit* tail = visits + wave.count
+    cdef uint8_t* cells = wave.board.cells
+    cdef Py_ssize_t _turn, pitch = wave.board.pitch
+    cdef double limit = wave.limit, diagonal_cost = wave.diagonal_cost
+    for _turn in range(TURNS_A_ROUND):
+        if straight < tail and (
+            diagonal == tail or straight.cost + 1 <= diagonal.cost + diagonal_cost
+        ):
+            if unlikely(straight.cost + 1 > limit):
+                wave.done = True
+                break
+            tail = step_straight(wave, cells, pitch, straight.spot, straight.cost + 1, tail)
+            straight += 1
+        else:
+            if unlikely(diagonal == tail or diagonal.cost + diagonal_cost > limit):
+                wave.done = True
+                break
+            tail = step_diagonally(wave, cells, pitch, diagonal.spot, diagonal.cost + diagonal_cost, tail)
+            diagonal += 1
+        if unlikely(tail == NULL):
+            return
+    wave.straight, wave.diagonal, wave.count = straight - visits, diagonal - visits, tail - visits
+
+
+cdef inline Visit* step_straight(
+    Wave* wave, uint8_t* cells, Py_ssize_t pitch, Py_ssize_t spot, double cost, Visit* tail
+) noexcept nogil:
+    # Returns the new end of the list, or NULL at a goal.
+    cdef uint8_t* here = cells + spot
+    if unlikely(not here[1] & here[pitch] & (here - 1)[0] & here[-pitch] & OPEN):
+        if meets_goal(wave, spot, EAST):
+            return NULL
+    tail = claim(cells, spot + 1, 0, True, cost, tail)
+    tail = claim(cells, spot + pitch, 1, True, cost, tail)
+    tail = claim(cells, spot - 1, 2, True, cost, tail)
+    return claim(cells, spot - pitch, 3, True, cost, tail)
+
+
+cdef inline Visit* step_diagonally(
+    Wave* wave, uint8_t* cells, Py_ssize_t pitch, Py_ssize_t spot, double cost, Visit* tail
+) noexcept nogil:
+    cdef uint8_t* here = cells + spot
+    cdef unsigned common = here[pitch + 1] & here[pitch - 1] & here[-pitch - 1] & here[1 - pitch]
+    if common & REACHED == REACHED:
+        return tail
+    # A cell beside a diagonal lies in the tile of one of its ends, or of another diagonal's.
+    if unlikely(not common & OPEN) and meets_goal(wave, spot, SOUTH_EAST):
+        return NULL
+    cdef int needed = wave.diagonals
+    cdef int east = here[1] != WALL, south = here[pitch] != WALL
+    cdef int west = (here - 1)[0] != WALL, north = here[-pitch] != WALL
+    tail = claim(cells, spot + pitch + 1, 4, south + east >= needed, cost, tail)
+    tail = claim(cells, spot + pitch - 1, 5, south + west >= needed, cost, tail)
+    tail = claim(cells, spot - pitch - 1, 6, north + west >= needed, cost, tail)
+    return claim(cells, spot - pitch + 1, 7, north + east >= needed, cost, tail)
+
+
+cdef inline Visit* claim(
+    uint8_t* cells, Py_ssize_t spot, int direction, bint allowed, double cost, Visit* tail
+) noexcept nogil:
+    # Everything is written either way: in a maze, a branch here would be a coin toss.
+    cdef size_t is_new = (cells[spot] == OPEN) & allowed
+    cells[spot] += is_new * (BLOCKED + 2 * direction)
+    tail[0] = Visit(cost, spot)
+    return tail + is_new
+
+
+cdef bint meets_goal(Wave* wave, Py_ssize_t spot, int first) noexcept nogil:
+    # Load the four neighbours of one kind, and step onto a goal if one of them is.
+    cdef Board* board = &wave.board
+    cdef Py_ssize_t there
+    cdef int direction, beside
+    for direction in range(first, first + 4):
+        there = spot + offset_of(board, direction)
+        if look_at(board, there) != GOAL:
+            continue
+        beside = look_at(board, spot + offset_of(board, direction & 3)) != WALL
+        beside += look_at(board, spot + offset_of(board, (direction + 1) & 3)) != WALL
+        if first == EAST or beside >= wave.diagonals:
+            board.cells[there] = REACHED + 2 * direction
+            wave.done, wave.found = True, there
+            return True
+    return False
+
+
+cdef void write_costs(const Wave* wave, Py_ssize_t first, double* field) noexcept nogil:
+    cdef const Visit* visits = <const Visit*>wave.visits.data
+    cdef Py_ssize_t i, row, pitch = wave.board.pitch, cols = wave.board.grid.cols
+    cdef double per_row = 1.0 / pitch  # A multiplication is several times faster than a division.
+    for i in range(first, wave.count):
+        row = <Py_ssize_t>(visits[i].spot * per_row)
+        field[visits[i].spot - row * (pitch - cols) - cols - 1] = visits[i].cost
+
+
+cdef Status write_flow(const Board* board, uint8_t* field, Watch* watch) noexcept nogil:
+    cdef Py_ssize_t row, piece, col, cols = board.grid.cols
+    cdef const uint8_t* line = board.cells + 1
+    cdef uint8_t mark, code
+    cdef Status status
+    for row in range(board.grid.rows):
+        line += board.pitch
+        for piece in range((cols + FUEL - 1) // FUEL):
+            for col in range(piece * FUEL, min((piece + 1) * FUEL, cols)):
+                mark = line[col] - REACHED
+                code = opposite(mark >> 1) if mark < 2 * AT_GOAL else NO_WAY
+                field[row * cols + col] = AT_GOAL if mark == 2 * AT_GOAL else code
+            status = spend(watch, 1 + min(cols, <Py_ssize_t>FUEL) // 8)
+            if status != OK:
+                return status
+    return OK
+
+
+cdef Status walk_back(const Board* board, Py_ssize_t spot, Trail* trail, Watch* watch) noexcept nogil:
+    cdef int direction
+    cdef Status status = OK
+    trail.count = 0
+    while status == OK and board.cells[spot] != SOURCE:
+        direction = (board.cells[spot] - REACHED) >> 1
+        spot -= offset_of(board, direction)
+        status = spend(watch, 4) if add_steps(trail, direction, 1) else NO_MEMORY
+    trail.start = cell_of(board, spot)
+    reverse_steps(trail)
+    return status
