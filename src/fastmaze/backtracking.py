@@ -3,6 +3,7 @@
 import numpy as np
 
 from fastmaze._check.options import as_order
+from fastmaze._indexed import indexes_of
 from fastmaze._kernels import first_path
 from fastmaze._kernels.default_ends import default_pair
 from fastmaze._question import ends_of, only_one, walls_of
@@ -33,7 +34,8 @@ def solve(
     """
     walls = walls_of(grid)
     starts, goals = ends_of(grid, walls, start, goal, default_pair)
-    return first_path.solve(walls, only_one(starts), goals, as_order(order))
+    indexes = indexes_of(grid, walls)
+    return first_path.solve(walls, only_one(starts), goals, as_order(order), indexes)
 
 
 def trace(

@@ -30,7 +30,7 @@ class Maze:
     _goal: Ends | None
     _weights: Weights | None
     _default_pair: bool  # False for a map, whose corners and gaps mean nothing
-    _indexes: dict[object, Any]
+    _indexes: Any  # compiled, so it is made in _indexed.py: the reference imports this module
 
     def __init__(
         self,
@@ -55,7 +55,7 @@ class Maze:
         self._grid = _frozen((walls != 0).view(np.uint8))
         self._start = None if start is None else as_ends(self._grid, start, "start")
         self._goal = None if goal is None else as_ends(self._grid, goal, "goal")
-        self._indexes = {}
+        self._indexes = None
 
     @property
     def grid(self) -> Grid:

@@ -1,6 +1,7 @@
 """The best path."""
 
 from fastmaze._check.moves import SQRT2, as_diagonal_cost, as_diagonals, as_max_cost
+from fastmaze._indexed import indexes_of
 from fastmaze._kernels import best_path
 from fastmaze._kernels.default_ends import default_pair
 from fastmaze._question import ends_of, terrain_of
@@ -46,4 +47,5 @@ def shortest_path(
         as_diagonal_cost(diagonal_cost),
         checked,
         as_max_cost(max_cost),
+        indexes_of(grid, walls),
     )

@@ -8,8 +8,15 @@
 #if defined(_MSC_VER)
 #include <intrin.h>
 #define fm_exchange(slot, value) _InterlockedExchangePointer((slot), (value))
+#define fm_publish(slot, value) (_InterlockedCompareExchangePointer((slot), (value), 0) == 0)
+#define fm_published(slot) _InterlockedCompareExchangePointer((slot), 0, 0)
 #else
 #include <stdatomic.h>
+static inline int fm_publish(void **slot, void *value) {
+    void *empty = 0;
+    return atomic_compare_exchange_strong((void *_Atomic *)slot, &empty, value);
+}
+#define fm_published(slot) atomic_load((void *_Atomic *)(slot))
 #define fm_exchange(slot, value) atomic_exchange((void *_Atomic *)(slot), (value))
 #endif
 
@@ -35,6 +42,13 @@ static inline int fm_lowest_bit(uint64_t word) { return fm_highest_bit(word & (0
 #define fm_prefetch(address) ((void)(address))
 #define fm_unlikely(condition) (condition)
 #endif
+
+/* Not every x86-64 CPU has the instruction. Where all do, compilers recognise this and use it. */
+static inline int fm_count_bits(uint64_t word) {
+    word -= (word >> 1) & 0x5555555555555555ULL;
+    word = (word & 0x3333333333333333ULL) + ((word >> 2) & 0x3333333333333333ULL);
+    return (int)((((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL) >> 56);
+}
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
 #define fm_little_endian(word) __builtin_bswap64(word)

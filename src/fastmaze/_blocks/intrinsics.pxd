@@ -10,6 +10,9 @@ cdef extern from "fastmaze/_blocks/intrinsics.h" nogil:
     uint64_t load_word "fm_load_word"(const uint8_t* eight)      # the first byte lowest
     void store_word "fm_store_word"(uint8_t* eight, uint64_t word)
     void prefetch "fm_prefetch"(const void* address)
+    int count_bits "fm_count_bits"(uint64_t word)
+    bint publish "fm_publish"(void** slot, void* value)          # atomic; False unless it was NULL
+    void* published "fm_published"(void** slot)                  # atomic
     void* exchange "fm_exchange"(void** slot, void* value)       # atomic
     # `a if byte & 0x80 else b` as a conditional move, which compilers cannot be talked into
     Py_ssize_t pick "fm_pick"(uint8_t byte, Py_ssize_t a, Py_ssize_t b)

@@ -42,7 +42,7 @@ cdef inline void empty_radix(Radix* queue) noexcept nogil:
 
 cdef inline bint make_room(Radix* queue, size_t pushes) noexcept nogil:
     pushes += queue.used
-    return pushes < <uint32_t>-1 and reserve(&queue.items, max(pushes, 256) * sizeof(Item))
+    return pushes < <uint32_t>-1 and reserve(&queue.items, max(pushes, <size_t>256) * sizeof(Item))
 
 
 cdef inline void push(Radix* queue, uint64_t key, uint64_t value, uint32_t note) noexcept nogil:

@@ -26,6 +26,10 @@ cdef inline Watch new_watch(const uint8_t* cancel) noexcept nogil:
     return Watch(FUEL, 0, 0, True, cancel, NULL, NULL)
 
 
+cdef inline int64_t work_done(const Watch* watch) noexcept nogil:
+    return watch.spent + FUEL - watch.fuel
+
+
 cdef inline Status spend(Watch* watch, int64_t work) noexcept nogil:
     # Report work, in cells or like steps of a few nanoseconds, at least every few thousand.
     # On anything but OK, the kernel frees what it holds and returns that status.

@@ -1,4 +1,5 @@
 from fastmaze._check.moves import Weights
+from fastmaze._kernels.index.store import Indexes
 from fastmaze._types import Ends, Grid, Path
 
 def shortest_path(
@@ -9,4 +10,5 @@ def shortest_path(
     diagonal_cost: float,
     weights: Weights | None,
     max_cost: float,
+    indexes: Indexes | None,
 ) -> Path | None: ...

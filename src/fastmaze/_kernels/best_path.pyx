@@ -11,10 +11,11 @@ from fastmaze._blocks.types cimport (
     AVOID, DECLINED, NO_DIAGONALS, NO_MEMORY, NO_PATH, OK, SQUEEZE, Cells, col_step, opposite,
     row_step,
 )
-from fastmaze._blocks.watch cimport new_watch
+from fastmaze._blocks.watch cimport new_watch, work_done
 from fastmaze._blocks.weights cimport read_weight, weight_address
 from fastmaze._kernels cimport dijkstra, jump_points, lattice, two_stacks
 from fastmaze._kernels.beeline cimport Beeline, add_beeline, beeline, is_clear
+from fastmaze._kernels.index.store cimport Indexes, by_corners, index_of, learn, recall
 from fastmaze._kernels.pockets cimport Suspicion, suspect_pockets
 
 # Searches add up their costs in orders of their own. They look this much past max_cost, and
@@ -26,8 +27,9 @@ cdef double DIAGONAL_SLACK = 1e-12
 
 def shortest_path(
     const uint8_t[:, ::1] walls not None, starts, goals, int diagonals, double diagonal_cost,
-    weights, double max_cost,
+    weights, double max_cost, Indexes indexes,
 ):
+    cdef Index* index = index_of(indexes)
     cdef int64_t start, goal
     cdef Query query
     query.grid, query.max_cost = grid_of(walls), max_cost
@@ -37,41 +39,58 @@ def shortest_path(
     cdef Watch watch = new_watch(NULL)
     cdef Status status
     with nogil:
-        status = find(&query, &trail, &watch)
+        status = find(&query, index, &trail, &watch)
     return answer(status, &trail, query.grid.cols)
 
 
-cdef Status find(const Query* asked, Trail* trail, Watch* watch) noexcept nogil:
+cdef Status find(const Query* query, Index* index, Trail* trail, Watch* watch) noexcept nogil:
+    cdef Status status = DECLINED if index == NULL else recall(index, query, trail, watch)
+    cdef int64_t before = work_done(watch)
+    if status == DECLINED:
+        status = search(query, index, trail, watch)
+        if index != NULL:
+            status = learn(index, query, status, work_done(watch) - before, watch)
+    return NO_PATH if status == OK and not within_max_cost(query, trail) else status
+
+
+cdef Status search(const Query* asked, Index* index, Trail* trail, Watch* watch) noexcept nogil:
+    # From the most special kernel to the most general, until one does not decline.
     cdef Query query = asked[0]
     cdef Suspicion suspicion
     cdef Status status = DECLINED
+    cdef bint is_plain = query.moves.weights.values == NULL
     query.max_cost *= 1 + SEARCH_SLACK
+    if is_plain and query.moves.diagonal_cost >= 2 and query.moves.diagonals != SQUEEZE:
+        query.moves.diagonals = NO_DIAGONALS  # Two straight steps are open, and no dearer.
     suspect_pockets(&suspicion, asked, watch)
-    if query.moves.weights.values == NULL:
-        if query.moves.diagonal_cost >= 2 and query.moves.diagonals != SQUEEZE:
-            query.moves.diagonals = NO_DIAGONALS  # Two straight steps are open, and no dearer.
-        if query.starts.count == 1 and query.goals.count == 1:
-            status = by_shortcut(&query, trail, watch)
-        if status == DECLINED:
-            status = by_steps(&query, trail, watch)
+    if is_plain and query.starts.count == query.goals.count == 1:
+        if suits_beelines(&query):
+            status = by_beeline(&query, trail)
+        if status == DECLINED and query.moves.diagonals >= AVOID:
+            status = lattice.breadth_first_path(&query, trail, watch)
+        if status == DECLINED and index != NULL:
+            watch.doubt = NULL  # It would take the building of an index for a search.
+            status = by_corners(index, &query, trail, watch)
+            suspect_pockets(&suspicion, asked, watch)
+    if status == DECLINED and is_plain:
+        status = by_steps(&query, trail, watch)
     if status == DECLINED:
         status = dijkstra.search(&query, trail, watch)
     watch.doubt = NULL
-    return NO_PATH if status == OK and not within_max_cost(asked, trail) else status
+    return status
 
 
-cdef Status by_shortcut(const Query* query, Trail* trail, Watch* watch) noexcept nogil:
-    # Two kinds of grid need no general search: open ground, and a lattice of rooms.
+cdef inline bint suits_beelines(const Query* query) noexcept nogil:
+    return query.moves.diagonals != NO_DIAGONALS and 1 <= query.moves.diagonal_cost <= 2
+
+
+cdef Status by_beeline(const Query* query, Trail* trail) noexcept nogil:
     cdef int64_t start = query.starts.at[0], goal = query.goals.at[0], cols = query.grid.cols
-    cdef Beeline line
-    if query.moves.diagonals != NO_DIAGONALS and 1 <= query.moves.diagonal_cost <= 2:
-        line = beeline(goal // cols - start // cols, goal % cols - start % cols)
-        if is_clear(&query.grid, start, line):
-            trail.start, trail.count = start, 0
-            return OK if add_beeline(trail, line) else NO_MEMORY
-    if query.moves.diagonals >= AVOID and query.max_cost == INFINITY:
-        return lattice.search(&query.grid, start, query.goals, NULL, trail, watch)
-    return DECLINED
+    cdef Beeline line = beeline(goal // cols - start // cols, goal % cols - start % cols)
+    if not is_clear(&query.grid, start, line):
+        return DECLINED
+    trail.start, trail.count = start, 0
+    return OK if add_beeline(trail, line) else NO_MEMORY
 
 
 cdef Status by_steps(const Query* query, Trail* trail, Watch* watch) noexcept nogil:
@@ -85,7 +104,7 @@ cdef Status by_steps(const Query* query, Trail* trail, Watch* watch) noexcept no
         return DECLINED  # Among so many, one is probably near.
     if query.moves.diagonals == NO_DIAGONALS:
         status = two_stacks.search(&query.grid, target.at[0], sources, query.max_cost, trail, watch)
-    elif 1 <= query.moves.diagonal_cost <= 2 and (min(rows, cols) >= 8 or max(rows, cols) < 4096):
+    elif suits_beelines(query) and (min(rows, cols) >= 8 or max(rows, cols) < 4096):
         # Lines of bits would be mostly padding on a long strip.
         status = jump_points.search(query, target.at[0], sources, trail, watch)
     if status == OK and not from_goals:

@@ -3,6 +3,10 @@ from libc.stdint cimport uint8_t
 from fastmaze._blocks.trail cimport Trail
 from fastmaze._blocks.types cimport Query, Status
 from fastmaze._blocks.watch cimport Watch
+from fastmaze._kernels.index.store cimport Index
 
 # The path of backtracking from the query's one start. `order` holds the four direction codes.
-cdef Status find(const Query* query, const uint8_t* order, Trail* trail, Watch* watch) noexcept nogil
+# `index` is that of the query's grid, or NULL.
+cdef Status find(
+    const Query* query, const uint8_t* order, Index* index, Trail* trail, Watch* watch
+) noexcept nogil

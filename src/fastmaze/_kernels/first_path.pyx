@@ -7,30 +7,40 @@ from fastmaze._blocks.bridge cimport answer, cells_of, grid_of, new_cells, raise
 from fastmaze._blocks.buffer cimport new_buffer, release, reserve
 from fastmaze._blocks.trail cimport new_trail
 from fastmaze._blocks.types cimport DECLINED, NO_MEMORY, OK, Cells, plain_query
-from fastmaze._blocks.watch cimport new_watch, spend
+from fastmaze._blocks.watch cimport new_watch, spend, work_done
 from fastmaze._kernels cimport backtrack, lattice
+from fastmaze._kernels.index.store cimport Indexes, index_of, learn, recall
 from fastmaze._kernels.pockets cimport Suspicion, suspect_pockets
 
 
-cdef Status find(const Query* query, const uint8_t* order, Trail* trail, Watch* watch) noexcept nogil:
+cdef Status find(
+    const Query* query, const uint8_t* order, Index* index, Trail* trail, Watch* watch
+) noexcept nogil:
+    cdef Status status = DECLINED if index == NULL else recall(index, query, trail, watch)
+    if status != DECLINED:
+        return status
     cdef Suspicion suspicion
-    cdef int64_t start = query.starts.at[0]
+    cdef int64_t start = query.starts.at[0], before = work_done(watch)
     suspect_pockets(&suspicion, query, watch)
-    cdef Status status = lattice.search(&query.grid, start, query.goals, order, trail, watch)
+    status = lattice.depth_first_path(query, order, trail, watch)
     if status == DECLINED:
         status = backtrack.search(&query.grid, start, query.goals, order, trail, watch, NULL)
     watch.doubt = NULL
-    return status
+    return status if index == NULL else learn(index, query, status, work_done(watch) - before, watch)
 
 
-def solve(const uint8_t[:, ::1] walls not None, int64_t start, goals, const uint8_t* order):
+def solve(
+    const uint8_t[:, ::1] walls not None, int64_t start, goals, const uint8_t* order,
+    Indexes indexes,
+):
+    cdef Index* index = index_of(indexes)
     cdef int64_t goal
     cdef Query query = plain_query(grid_of(walls), Cells(&start, 1), cells_of(goals, &goal))
     cdef Trail trail = new_trail()
     cdef Watch watch = new_watch(NULL)
     cdef Status status
     with nogil:
-        status = find(&query, order, &trail, &watch)
+        status = find(&query, order, index, &trail, &watch)
     return answer(status, &trail, query.grid.cols)
 
 

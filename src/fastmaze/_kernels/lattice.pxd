@@ -1,11 +1,15 @@
-from libc.stdint cimport int64_t, uint8_t
+# Both searches take a query with one start, and are DECLINED if its grid is no lattice of rooms.
+
+from libc.stdint cimport uint8_t
 
 from fastmaze._blocks.trail cimport Trail
-from fastmaze._blocks.types cimport Cells, Grid, Status
+from fastmaze._blocks.types cimport Query, Status
 from fastmaze._blocks.watch cimport Watch
 
-# With an `order`, the path of backtracking. With NULL, a shortest path to the one goal; no diagonal
-# step cuts it short unless it may cut corners. DECLINED if the grid is no lattice of rooms.
-cdef Status search(
-    const Grid* grid, int64_t start, Cells goals, const uint8_t* order, Trail* trail, Watch* watch
+# The path of backtracking. `order` holds the four direction codes.
+cdef Status depth_first_path(
+    const Query* query, const uint8_t* order, Trail* trail, Watch* watch
 ) noexcept nogil
+
+# The fewest steps to the one goal. A lattice has no diagonal step that avoids corners.
+cdef Status breadth_first_path(const Query* query, Trail* trail, Watch* watch) noexcept nogil

@@ -8,7 +8,8 @@ A room that has been entered loses its doors, so that entering it again adds not
 direction that it was entered in, which leads back to the start.
 """
 
-from libc.stdint cimport INT32_MAX, int32_t
+from libc.math cimport INFINITY
+from libc.stdint cimport INT32_MAX, int32_t, int64_t
 from libc.string cimport memcpy, memmove, memset
 
 from fastmaze._blocks.board cimport UNLOADED, close_board, offset_of, open_board
@@ -17,7 +18,7 @@ from fastmaze._blocks.intrinsics cimport unlikely
 from fastmaze._blocks.rooms cimport DOORS, LOADED, Rooms, guess_lattice, load_rooms
 from fastmaze._blocks.trail cimport leg_of, reverse_steps, steps_of
 from fastmaze._blocks.types cimport (
-    DECLINED, NO_MEMORY, NO_PATH, OK, col_step, holds, opposite, row_step,
+    DECLINED, NO_MEMORY, NO_PATH, OK, Cells, Grid, col_step, holds, opposite, row_step,
 )
 from fastmaze._blocks.watch cimport spend
 
@@ -51,24 +52,36 @@ cdef uint8_t ONWARD[4]  # by the direction of entry, the doors other than the on
 ONWARD[:] = [DOORS & ~(1 << opposite(code)) for code in range(4)]
 
 
+cdef Status depth_first_path(
+    const Query* query, const uint8_t* order, Trail* trail, Watch* watch
+) noexcept nogil:
+    return search(query, order, True, trail, watch)
+
+
+cdef Status breadth_first_path(const Query* query, Trail* trail, Watch* watch) noexcept nogil:
+    return search(query, b"\0\1\2\3", False, trail, watch)
+
+
 cdef Status search(
-    const Grid* grid, int64_t start, Cells goals, const uint8_t* order, Trail* trail, Watch* watch
+    const Query* query, const uint8_t* order, bint deep, Trail* trail, Watch* watch
 ) noexcept nogil:
     cdef Search s
-    if holds(goals, start) or not guess_lattice(&s.rooms, grid, start):
+    cdef const Grid* grid = &query.grid
+    cdef int64_t start = query.starts.at[0]
+    if holds(query.goals, start) or not guess_lattice(&s.rooms, grid, start):
         return DECLINED
     cdef Py_ssize_t rows = (grid.rows - s.rooms.top - 1) // 2
     cdef Py_ssize_t cols = (grid.cols - s.rooms.left - 1) // 2
     cdef Status status = open_board(&s.rooms.board, grid, rows, cols)
-    s.goals, s.list = goals, new_buffer()
+    s.goals, s.list = query.goals, new_buffer()
     if status == OK and s.rooms.board.size > INT32_MAX // 4:
         status = DECLINED
     if status == OK:
         status = mark_goals(&s, watch)
     if status == OK:
-        status = set_out(&s, start, <const uint8_t*>b"\0\1\2\3" if order == NULL else order)
+        status = set_out(&s, start, order)
     if status == OK:
-        status = breadth_first(&s, watch) if order == NULL else depth_first(&s, watch)
+        status = depth_first(&s, watch) if deep else breadth_first(&s, query.max_cost, watch)
     if status == OK:
         trail.start = start
         status = walk_back(&s, trail, watch)
@@ -182,22 +195,29 @@ cdef Status depth_first(Search* s, Watch* watch) noexcept nogil:
     return status
 
 
-cdef Status breadth_first(Search* s, Watch* watch) noexcept nogil:
+cdef Status breadth_first(Search* s, double max_cost, Watch* watch) noexcept nogil:
     cdef uint8_t* cells = s.rooms.board.cells
     cdef const Ways* ways = &s.ways
     cdef Step* head
     cdef Step* tail
-    cdef Py_ssize_t _room, doors, step, waiting
+    cdef Py_ssize_t _room, doors, step, waiting, count = BURST, depth = 0, left_at_depth = 0
     cdef Status status = OK
     while status == OK:
         waiting = s.tail - s.head
+        if max_cost != INFINITY:  # Only then is it worth a branch to know where each depth ends.
+            if left_at_depth == 0:
+                depth, left_at_depth = depth + 2, waiting
+                if depth - 3 > max_cost or waiting == 0:
+                    return NO_PATH
+            count = min(left_at_depth, <Py_ssize_t>BURST)
+            left_at_depth -= count
         if s.head > 4 * waiting:
             memmove(s.list.data, <Step*>s.list.data + s.head, waiting * sizeof(Step))
             s.head, s.tail = 0, waiting
         if not reserve(&s.list, (s.tail + 3 * BURST + 4) * sizeof(Step)):
             return NO_MEMORY
         head, tail = <Step*>s.list.data + s.head, <Step*>s.list.data + s.tail
-        for _room in range(BURST):
+        for _room in range(count):
             if head == tail:
                 return NO_PATH
             step = head[0]
@@ -210,7 +230,7 @@ cdef Status breadth_first(Search* s, Watch* watch) noexcept nogil:
             add_ways(ways, doors, <Step>(step & -4), tail)
             tail += ways.count[doors]
         s.head, s.tail = head - <Step*>s.list.data, tail - <Step*>s.list.data
-        status = spend(watch, BURST)
+        status = spend(watch, count)
     return status
 
 

@@ -5,7 +5,8 @@ from fastmaze._blocks.watch cimport Watch
 
 ctypedef struct Suspicion:
     const Query* query
-    int64_t due  # the work after which to look again
+    int64_t begun  # the watch's work when the search began
+    int64_t due    # the search's work after which to look again
 
 # Let the watch end a search with NO_PATH once its starts or its goals prove to be walled in.
 # The caller takes the doubt off the watch before `suspicion` goes out of scope.

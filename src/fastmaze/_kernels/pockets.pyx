@@ -7,6 +7,7 @@ end. So a pocket costs time in step with its own size, and a search that succeed
 from libc.stdint cimport INT64_MAX
 
 from fastmaze._blocks.types cimport INTERRUPTED, NO_PATH, OK, Status
+from fastmaze._blocks.watch cimport FUEL, work_done
 from fastmaze._kernels.flood cimport probe
 
 cdef enum:
@@ -15,12 +16,13 @@ cdef enum:
 
 
 cdef void suspect_pockets(Suspicion* suspicion, const Query* query, Watch* watch) noexcept nogil:
-    suspicion.query, suspicion.due = query, 0
-    watch.doubt, watch.context, watch.spent = look_for_pockets, suspicion, 0
+    suspicion.query, suspicion.begun, suspicion.due = query, work_done(watch), FUEL
+    watch.doubt, watch.context = look_for_pockets, suspicion
 
 
 cdef Status look_for_pockets(void* context, int64_t spent) noexcept nogil:
     cdef Suspicion* suspicion = <Suspicion*>context
+    spent -= suspicion.begun
     if spent < suspicion.due:
         return OK
     cdef Query turned = suspicion.query[0]

@@ -1,0 +1,1 @@
+"""What a Maze keeps between questions, to answer them sooner."""

@@ -1,0 +1,40 @@
+from libc.stdint cimport int32_t, uint32_t
+from libc.stdlib cimport llabs
+
+from fastmaze._blocks.buffer cimport Buffer
+from fastmaze._blocks.lines cimport Lines
+from fastmaze._blocks.types cimport Grid, Status
+from fastmaze._blocks.watch cimport Watch
+
+ctypedef struct Corner:
+    int32_t row, col
+    uint32_t first_link  # its links run up to the next corner's first
+
+ctypedef struct Graph:
+    Lines lines         # set bits are open cells that are no corner; the notes are the corners
+    uint32_t* ranks     # for each word of the notes, the corners before it
+    Corner* corners     # in reading order, and one more to end the links
+    uint32_t* links
+    Py_ssize_t count, link_count
+    # What steps cost, as whole numbers: sums are exact, so equal costs are always seen as equal.
+    double straight, diagonal
+
+ctypedef struct Links:
+    Buffer corners  # as uint32
+    Py_ssize_t count
+
+# `graph` starts all zero but for its costs, and is freed whatever the status.
+# DECLINED if it would have more than `most_links`.
+cdef Status build_graph(
+    Graph* graph, const Grid* grid, Py_ssize_t most_links, Watch* watch
+) noexcept nogil
+cdef void free_graph(Graph* graph) noexcept nogil
+
+# Add the corners that a cell sees, or itself if it is one. False if memory is out.
+cdef bint link_cell(const Graph* graph, Py_ssize_t row, Py_ssize_t col, Links* links) noexcept nogil
+
+
+cdef inline double span(const Graph* graph, Py_ssize_t down, Py_ssize_t across) noexcept nogil:
+    # The cost of a beeline.
+    cdef Py_ssize_t rows = llabs(down), cols = llabs(across)
+    return max(rows, cols) * graph.straight + min(rows, cols) * (graph.diagonal - graph.straight)

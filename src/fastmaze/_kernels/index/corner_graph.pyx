@@ -1,0 +1,243 @@
+"""The corners of a grid's walls, each linked to those that it sees.
+
+A cheapest path that may not cut corners bends only beside the outer corner of a wall, and between
+two bends it is a beeline. So it can be found on the far smaller graph of those cells. Two of them
+are linked when a beeline joins them and no equally short way passes a third. This is the simple
+subgoal graph of Uras, Koenig and Hernandez (2013).
+"""
+
+from libc.stdint cimport uint8_t, uint64_t
+from libc.stdlib cimport calloc, free, malloc
+
+from fastmaze._blocks.buffer cimport new_buffer, release, reserve
+from fastmaze._blocks.intrinsics cimport count_bits, load_word, lowest_bit, store_word
+from fastmaze._blocks.lines cimport (
+    WINDOW, close_lines, first_of, is_set, load_around, onward, open_lines, turn_block,
+    window,
+)
+from fastmaze._blocks.types cimport (
+    DECLINED, EAST, NO_MEMORY, NORTH, OK, SOUTH, WEST, col_step, row_step,
+)
+from fastmaze._blocks.watch cimport spend
+
+cdef enum:
+    FAR = 0x7FFFFFFF
+
+
+cdef Status build_graph(
+    Graph* graph, const Grid* grid, Py_ssize_t most_links, Watch* watch
+) noexcept nogil:
+    cdef Status status = open_lines(&graph.lines, grid)
+    if status == OK:
+        status = find_corners(graph, watch)
+    if status == OK:
+        status = list_corners(graph, watch) if 2 * graph.count <= most_links else DECLINED
+    if status == OK:
+        status = link_corners(graph, most_links, watch)
+    return status
+
+
+cdef void free_graph(Graph* graph) noexcept nogil:
+    close_lines(&graph.lines)
+    free(graph.ranks)
+    free(graph.corners)
+    free(graph.links)
+
+
+cdef Status find_corners(Graph* graph, Watch* watch) noexcept nogil:
+    cdef Lines* lines = &graph.lines
+    cdef Py_ssize_t row, across, pitch = lines.rows.pitch
+    cdef const uint8_t* word
+    cdef uint64_t corners
+    cdef Status status = OK
+    for row in range(lines.grid.rows):
+        if row % 64 == 0:
+            for across in range(lines.blocks_across):
+                load_around(lines, row // 64, across)
+        for across in range(lines.blocks_across):
+            word = lines.rows.bits + row * pitch + 8 * across
+            corners = load_word(word) & (beside_ends(word, word - pitch) | beside_ends(word, word + pitch))
+            store_word(lines.notes.bits + row * pitch + 8 * across, corners)
+            graph.count += count_bits(corners)
+        status = spend(watch, 4 * lines.blocks_across)
+        if status != OK:
+            break
+    return status
+
+
+cdef inline uint64_t beside_ends(const uint8_t* word, const uint8_t* side) noexcept nogil:
+    # The cells that have an open cell at this side and along their row, and a wall between the two.
+    return load_word(side) & (
+        (east_of(word) & ~east_of(side)) | (west_of(word) & ~west_of(side))
+    )
+
+
+cdef inline uint64_t east_of(const uint8_t* word) noexcept nogil:
+    return load_word(word) >> 1 | load_word(word + 8) << 63
+
+
+cdef inline uint64_t west_of(const uint8_t* word) noexcept nogil:
+    return load_word(word) << 1 | load_word(word - 8) >> 63
+
+
+cdef Status list_corners(Graph* graph, Watch* watch) noexcept nogil:
+    # Number the corners, and take them out of the lines, so that a scan stops at one.
+    cdef Lines* lines = &graph.lines
+    cdef Py_ssize_t row, across, word, count = 0, words = lines.rows.pitch // 8
+    cdef uint64_t corners
+    cdef Status status = OK
+    graph.ranks = <uint32_t*>malloc(lines.grid.rows * words * sizeof(uint32_t))
+    graph.corners = <Corner*>calloc(graph.count + 1, sizeof(Corner))
+    if graph.ranks == NULL or graph.corners == NULL:
+        return NO_MEMORY
+    for row in range(lines.grid.rows):
+        for across in range(lines.blocks_across):
+            word = row * words + across
+            graph.ranks[word] = count
+            corners = load_word(lines.notes.bits + 8 * word)
+            store_word(lines.rows.bits + 8 * word, load_word(lines.rows.bits + 8 * word) ^ corners)
+            while corners:
+                graph.corners[count] = Corner(row, 64 * across + lowest_bit(corners), 0)
+                corners &= corners - 1
+                count += 1
+            if row % 64 == 63 or row == lines.grid.rows - 1:
+                turn_block(lines, row // 64, across)
+        status = spend(watch, 8 * lines.blocks_across)
+        if status != OK:
+            break
+    return status
+
+
+cdef Status link_corners(Graph* graph, Py_ssize_t most_links, Watch* watch) noexcept nogil:
+    # Links run both ways, so each corner looks only towards the later ones.
+    cdef Links later = Links(new_buffer(), 0)
+    cdef Corner* corners = graph.corners
+    cdef Py_ssize_t i, work
+    cdef Py_ssize_t work_left = 8 * graph.lines.grid.rows * graph.lines.grid.cols
+    cdef Status status = OK
+    for i in range(graph.count):
+        work = look(graph, corners[i].row, corners[i].col, False, &later)
+        corners[i + 1].first_link, work_left = later.count, work_left - work
+        status = spend(watch, 4 * work) if work >= 0 else NO_MEMORY
+        if status == OK and (2 * later.count > most_links or work_left < 0):
+            status = DECLINED
+        if status != OK:
+            break
+    if status == OK:
+        status = mirror_links(graph, <uint32_t*>later.corners.data, later.count, watch)
+    release(&later.corners)
+    return status
+
+
+cdef Status mirror_links(
+    Graph* graph, const uint32_t* later, Py_ssize_t count, Watch* watch
+) noexcept nogil:
+    cdef Corner* corners = graph.corners
+    cdef uint32_t* ends = <uint32_t*>calloc(graph.count + 1, sizeof(uint32_t))
+    cdef Py_ssize_t i, link, total = 0
+    cdef Status status = OK
+    graph.links, graph.link_count = <uint32_t*>malloc((2 * count + 1) * sizeof(uint32_t)), 2 * count
+    if ends == NULL or graph.links == NULL:
+        free(ends)
+        return NO_MEMORY
+    for i in range(graph.count):
+        for link in range(corners[i].first_link, corners[i + 1].first_link):
+            ends[later[link]] += 1
+        total += ends[i] + corners[i + 1].first_link - corners[i].first_link
+        ends[i] = total
+    for i in range(graph.count):  # Each corner's share is filled from its end.
+        for link in range(corners[i].first_link, corners[i + 1].first_link):
+            ends[i] -= 1
+            ends[later[link]] -= 1
+            graph.links[ends[i]], graph.links[ends[later[link]]] = later[link], i
+        corners[i].first_link = ends[i]
+        status = spend(watch, 8)
+        if status != OK:
+            break
+    corners[graph.count].first_link = total
+    free(ends)
+    return status
+
+
+cdef bint link_cell(const Graph* graph, Py_ssize_t row, Py_ssize_t col, Links* links) noexcept nogil:
+    if not is_set(graph.lines.notes, row, col):
+        return look(graph, row, col, True, links) >= 0
+    if not reserve(&links.corners, (links.count + 1) * sizeof(uint32_t)):
+        return False
+    add_link(graph, row, col, links)
+    return True
+
+
+cdef inline Py_ssize_t look(
+    const Graph* graph, Py_ssize_t row, Py_ssize_t col, bint all_round, Links* links
+) noexcept nogil:
+    # Returns the work done, or -1 if memory is out. A diagonal step finds at most two corners.
+    cdef Py_ssize_t most = 8 * min(graph.lines.grid.rows, graph.lines.grid.cols) + 16
+    if not reserve(&links.corners, (links.count + most) * sizeof(uint32_t)):
+        return -1
+    cdef Py_ssize_t east = look_along(graph, row, col, EAST, FAR, links)
+    cdef Py_ssize_t south = look_along(graph, row, col, SOUTH, FAR, links)
+    cdef Py_ssize_t west = look_along(graph, row, col, WEST, FAR, links if all_round else NULL)
+    cdef Py_ssize_t north, work = 2 + (east + south + west) // WINDOW
+    work += look_between(graph, row, col, EAST, east, SOUTH, south, links)
+    work += look_between(graph, row, col, SOUTH, south, WEST, west, links)
+    if all_round:
+        north = look_along(graph, row, col, NORTH, FAR, links)
+        work += look_between(graph, row, col, WEST, west, NORTH, north, links)
+        work += look_between(graph, row, col, NORTH, north, EAST, east, links)
+    return work
+
+
+cdef inline Py_ssize_t look_along(
+    const Graph* graph, Py_ssize_t row, Py_ssize_t col, int direction, Py_ssize_t reach,
+    Links* links,
+) noexcept nogil:
+    # Count the plain cells in a row, up to `reach`, and link a corner that ends them within it.
+    cdef Py_ssize_t more, count = 0
+    while True:
+        more = first_of(~onward(window(&graph.lines, row, col, direction, 0), direction), direction)
+        row, col = row + more * row_step(direction), col + more * col_step(direction)
+        count += more
+        if count >= reach:
+            return reach
+        if more < WINDOW:
+            break
+    row, col = row + row_step(direction), col + col_step(direction)
+    if links != NULL and is_set(graph.lines.notes, row, col):
+        add_link(graph, row, col, links)
+    return count
+
+
+cdef inline Py_ssize_t look_between(
+    const Graph* graph, Py_ssize_t row, Py_ssize_t col, int one, Py_ssize_t one_reach, int other,
+    Py_ssize_t other_reach, Links* links,
+) noexcept nogil:
+    # Walk a diagonal and look along both its straight parts. Whatever ends one look hides all that
+    # lies beyond it from the later ones. Returns the work done.
+    cdef int down = row_step(4 + one), across = col_step(4 + one)
+    cdef Py_ssize_t work = 0
+    while is_open(graph, row + down, col) and is_open(graph, row, col + across):
+        row, col = row + down, col + across
+        if not is_set(graph.lines.rows, row, col):
+            if is_set(graph.lines.notes, row, col):
+                add_link(graph, row, col, links)
+            break
+        if one_reach:
+            one_reach = look_along(graph, row, col, one, one_reach, links)
+        if other_reach:
+            other_reach = look_along(graph, row, col, other, other_reach, links)
+        work += 1 + (one_reach + other_reach) // (2 * WINDOW)
+    return work
+
+
+cdef inline bint is_open(const Graph* graph, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
+    return is_set(graph.lines.rows, row, col) | is_set(graph.lines.notes, row, col)
+
+
+cdef inline void add_link(
+    const Graph* graph, Py_ssize_t row, Py_ssize_t col, Links* links
+) noexcept nogil:
+    cdef Py_ssize_t word = row * (graph.lines.notes.pitch >> 3) + (col >> 6)
+    cdef uint64_t before = load_word(graph.lines.notes.bits + 8 * word) & (<uint64_t>1 << (col & 63)) - 1
+    (<uint32_t*>links.corners.data)[links.count] = graph.ranks[word] + count_bits(before)
+    links.count += 1

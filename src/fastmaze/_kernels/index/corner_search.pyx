@@ -1,0 +1,253 @@
+"""A* on the graph of corners, guided by landmarks.
+
+Two cells are at least as far apart as their distances to a landmark differ. Unlike the distance as
+the crow flies, that estimate knows of the walls between them.
+"""
+
+from libc.math cimport INFINITY, fabs
+from libc.stdint cimport uint32_t
+
+from fastmaze._blocks.buffer cimport new_buffer, release
+from fastmaze._blocks.intrinsics cimport unlikely
+from fastmaze._blocks.radix cimport Item, Radix, empty_radix, make_room, open_radix, pop, push
+from fastmaze._blocks.scratch cimport give_back, take_zeroed
+from fastmaze._blocks.trail cimport add_steps
+from fastmaze._blocks.types cimport NO_MEMORY, NO_PATH, OK
+from fastmaze._blocks.watch cimport spend
+from fastmaze._kernels.beeline cimport Beeline, beeline, is_clear
+from fastmaze._kernels.index.corner_graph cimport Corner, Links, link_cell, span
+
+cdef enum:
+    REACHED = 1
+    FINISHED = 2
+    SEES_TARGET = 4
+
+ctypedef struct State:  # all zero until the search touches its corner
+    double cost
+    double estimate  # of the rest of the way
+    uint32_t parent  # its number plus one; 0 for the source
+    uint32_t flags
+
+ctypedef struct Search:
+    Guide guide
+    State* states
+    uint32_t* touched
+    Py_ssize_t touched_count
+    Radix queue
+    bint has_target
+    Py_ssize_t row, col           # of the target
+    double[LANDMARKS] distances   # and from the landmarks to it
+    uint32_t last                 # the corner that the path ends on, plus one
+
+
+cdef Status search(
+    Guide guide, int64_t start, int64_t goal, double max_cost, Trail* trail, Watch* watch
+) noexcept nogil:
+    # It runs from the goal to the start, so that the parents lead in walking order.
+    cdef const Graph* graph = guide.graph
+    cdef Py_ssize_t cols = graph.lines.grid.cols
+    cdef Corner source = Corner(goal // cols, goal % cols, 0)
+    cdef Links links = Links(new_buffer(), 0)
+    cdef Search s
+    cdef Py_ssize_t i, exits
+    cdef uint32_t corner
+    s.row, s.col = start // cols, start % cols
+    trail.start, trail.count = start, 0
+    if is_clear(&graph.lines.grid, start, beeline(source.row - s.row, source.col - s.col)):
+        return add_link(graph, trail, source.row - s.row, source.col - s.col, True)
+    cdef Status status = open_search(&s, guide, True)
+    if status == OK and link_cell(graph, s.row, s.col, &links):
+        exits = links.count
+        aim(&s, <uint32_t*>links.corners.data, exits)
+        if link_cell(graph, source.row, source.col, &links) and make_room(&s.queue, links.count):
+            for i in range(exits, links.count):
+                corner = (<uint32_t*>links.corners.data)[i]
+                reach(&s, corner, between(graph, source, graph.corners[corner]), 0)
+            status = explore(&s, max_cost * graph.straight, watch) if exits else NO_PATH
+        else:
+            status = NO_MEMORY
+    else:
+        status = NO_MEMORY
+    if status == OK:
+        status = walk_back(&s, source, trail)
+    release(&links.corners)
+    close_search(&s)
+    return status
+
+
+cdef Status open_search(Search* s, Guide guide, bint has_target) noexcept nogil:
+    s.guide, s.has_target, s.touched_count, s.last = guide, has_target, 0, 0
+    open_radix(&s.queue)
+    s.states = <State*>take_zeroed((guide.graph.count + 1) * (sizeof(State) + sizeof(uint32_t)))
+    if s.states == NULL:
+        return NO_MEMORY
+    s.touched = <uint32_t*>(s.states + guide.graph.count)
+    return OK
+
+
+cdef void forget(Search* s) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(s.touched_count):
+        s.states[s.touched[i]] = State(0, 0, 0, 0)
+        s.touched[i] = 0
+    s.touched_count = 0
+    empty_radix(&s.queue)
+
+
+cdef void close_search(Search* s) noexcept nogil:
+    forget(s)
+    give_back(s.states)
+    release(&s.queue.items)
+
+
+cdef inline double between(const Graph* graph, Corner one, Corner other) noexcept nogil:
+    return span(graph, one.row - other.row, one.col - other.col)
+
+
+cdef inline void touch(Search* s, uint32_t corner, uint32_t flag) noexcept nogil:
+    if not s.states[corner].flags:
+        s.touched[s.touched_count] = corner
+        s.touched_count += 1
+    s.states[corner].flags |= flag
+
+
+cdef void aim(Search* s, const uint32_t* exits, Py_ssize_t count) noexcept nogil:
+    cdef const Graph* graph = s.guide.graph
+    cdef Py_ssize_t i, landmark
+    cdef double rest
+    for landmark in range(LANDMARKS):
+        s.distances[landmark] = INFINITY if count else 0
+    for i in range(count):
+        touch(s, exits[i], SEES_TARGET)
+        if s.guide.distances != NULL:
+            rest = between(graph, Corner(s.row, s.col, 0), graph.corners[exits[i]])
+            for landmark in range(LANDMARKS):
+                s.distances[landmark] = min(
+                    s.distances[landmark], s.guide.distances[LANDMARKS * exits[i] + landmark] + rest
+                )
+
+
+cdef inline double estimate(const Search* s, uint32_t corner) noexcept nogil:
+    cdef const Graph* graph = s.guide.graph
+    cdef double least = between(graph, Corner(s.row, s.col, 0), graph.corners[corner])
+    cdef double[LANDMARKS] gaps
+    cdef int i
+    if s.guide.distances == NULL:
+        return least
+    for i in range(LANDMARKS):
+        gaps[i] = fabs(s.guide.distances[LANDMARKS * <size_t>corner + i] - s.distances[i])
+    for i in range(LANDMARKS // 2):  # In pairs, which halves the chain of waits.
+        least = max(least, max(gaps[i], gaps[i + LANDMARKS // 2]))
+    return least
+
+
+cdef inline void reach(Search* s, uint32_t corner, double cost, uint32_t parent) noexcept nogil:
+    cdef State* state = &s.states[corner]
+    if not state.flags & REACHED:
+        touch(s, corner, REACHED)
+        state.estimate = estimate(s, corner) if s.has_target else 0
+    elif cost >= state.cost:
+        if s.guide.settles_ties:
+            state.parent = min(parent, state.parent) if cost == state.cost else state.parent
+        return
+    state.cost, state.parent = cost, parent
+    push(&s.queue, <int64_t>(cost + state.estimate), corner, 0)
+
+
+cdef Status explore(Search* s, double max_cost, Watch* watch) noexcept nogil:
+    cdef const Graph* graph = s.guide.graph
+    cdef const Corner* corners = graph.corners
+    cdef Py_ssize_t link, first, last
+    cdef uint32_t corner, other
+    cdef double cost
+    cdef Item item
+    cdef Status status
+    while s.queue.places:
+        item = pop(&s.queue)
+        corner = item.value
+        if s.states[corner].flags & FINISHED:
+            continue
+        if <int64_t>item.key > max_cost:
+            break
+        if unlikely(s.states[corner].flags & SEES_TARGET):  # Its estimate is exact.
+            s.last, max_cost = min(s.last, corner + 1) if s.last else corner + 1, item.key
+            if not s.guide.settles_ties:
+                break
+        s.states[corner].flags |= FINISHED
+        cost, first, last = s.states[corner].cost, corners[corner].first_link, corners[corner + 1].first_link
+        status = spend(watch, 8 + last - first) if make_room(&s.queue, last - first) else NO_MEMORY
+        if status != OK:
+            return status
+        for link in range(first, last):
+            other = graph.links[link]
+            reach(s, other, cost + between(graph, corners[corner], corners[other]), corner + 1)
+    return OK if s.last else NO_PATH
+
+
+cdef Status walk_back(const Search* s, Corner source, Trail* trail) noexcept nogil:
+    # A link is clear with its diagonal steps first from the end that looked for it: the start, the
+    # goal, or the earlier of two corners.
+    cdef const Graph* graph = s.guide.graph
+    cdef Corner there, here = Corner(s.row, s.col, 0)
+    cdef uint32_t before = 0, number = s.last
+    cdef Status status = OK
+    while status == OK:
+        there = graph.corners[number - 1] if number else source
+        status = add_link(graph, trail, there.row - here.row, there.col - here.col, before < number)
+        if not number:
+            break
+        here, before, number = there, number, s.states[number - 1].parent
+    return status
+
+
+cdef inline Status add_link(
+    const Graph* graph, Trail* trail, Py_ssize_t down, Py_ssize_t across, bint diagonal_first
+) noexcept nogil:
+    cdef Beeline line = beeline(down, across)
+    cdef Py_ssize_t step
+    cdef bint fits = diagonal_first or add_steps(trail, line.straight, line.straight_steps)
+    if graph.diagonal < 2 * graph.straight:
+        fits &= add_steps(trail, line.diagonal, line.diagonal_steps)
+    else:
+        for step in range(2 * line.diagonal_steps):
+            fits &= add_steps(trail, (line.diagonal + (step & 1)) & 3, 1)
+    fits &= not diagonal_first or add_steps(trail, line.straight, line.straight_steps)
+    return OK if fits else NO_MEMORY
+
+
+cdef Status measure_landmarks(const Graph* graph, double* distances, Watch* watch) noexcept nogil:
+    # Each connected part has landmarks of its own: each time, the corner farthest from the others.
+    cdef Search s
+    cdef Py_ssize_t first
+    cdef Status status = open_search(&s, Guide(graph, NULL, False), False)
+    for first in range(graph.count):
+        distances[LANDMARKS * first] = -1
+    for first in range(graph.count):
+        if status == OK and distances[LANDMARKS * first] < 0:
+            status = measure_part(&s, first, distances, watch)
+    close_search(&s)
+    return status
+
+
+cdef Status measure_part(Search* s, uint32_t landmark, double* distances, Watch* watch) noexcept nogil:
+    cdef Py_ssize_t i, number, other
+    cdef double nearest, farthest
+    cdef double* known
+    cdef Status status
+    for number in range(LANDMARKS):
+        if not make_room(&s.queue, 1):
+            return NO_MEMORY
+        reach(s, landmark, 0, 0)
+        status = explore(s, INFINITY, watch)
+        if status != NO_PATH:
+            return status
+        farthest = -1
+        for i in range(s.touched_count):
+            known = distances + LANDMARKS * <size_t>s.touched[i]
+            nearest = known[number] = s.states[s.touched[i]].cost
+            for other in range(number):
+                nearest = min(nearest, known[other])
+            if nearest > farthest:
+                farthest, landmark = nearest, s.touched[i]
+        forget(s)
+    return OK

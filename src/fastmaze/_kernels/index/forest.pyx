@@ -1,0 +1,163 @@
+"""The only path between two cells of a grid without loops, copied rather than searched for.
+
+Depth-first numbering cuts each tree into chains: runs of consecutive numbers, each cell the parent
+of the next. A path goes up some chains and down others, and the steps of each lie side by side.
+"""
+
+from libc.stdint cimport int32_t, uint8_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy
+
+from fastmaze._blocks.buffer cimport new_buffer, release, reserve
+from fastmaze._blocks.trail cimport reverse_steps, steps_of
+from fastmaze._blocks.types cimport (
+    DECLINED, NO_MEMORY, NO_PATH, OK, col_step, opposite, row_step,
+)
+from fastmaze._blocks.watch cimport spend
+
+cdef enum:
+    NO_STEP = 4  # the direction of a root
+
+ctypedef struct Place:
+    uint32_t number  # 0 for none
+    uint32_t chain
+
+ctypedef struct Chain:
+    uint32_t first
+    Place parent  # of its first cell
+
+ctypedef struct Branch:  # a step that waits on the stack
+    int32_t row, col
+    Place parent
+    int direction
+
+
+cdef Status build_forest(Forest* forest, const Grid* grid, Watch* watch) noexcept nogil:
+    cdef int64_t cell, size = grid.rows * grid.cols
+    cdef uint32_t count = 0
+    cdef Buffer stack = new_buffer()
+    cdef Status status = OK
+    forest.numbers = <uint32_t*>calloc(size, sizeof(uint32_t))
+    if forest.numbers == NULL:
+        return NO_MEMORY
+    for cell in range(size):
+        if (grid.cells[cell] | forest.numbers[cell]) == 0:
+            status = number_tree(forest, grid, cell, &count, &stack, watch)
+        elif cell % 4096 == 0:
+            status = spend(watch, 4096)
+        if status != OK:
+            break
+    release(&stack)
+    return status
+
+
+cdef void free_forest(Forest* forest) noexcept nogil:
+    free(forest.numbers)
+    release(&forest.steps)
+    release(&forest.chains)
+
+
+cdef Status number_tree(
+    Forest* forest, const Grid* grid, int64_t root, uint32_t* count, Buffer* stack, Watch* watch
+) noexcept nogil:
+    cdef Branch here = Branch(root // grid.cols, root % grid.cols, Place(0, 0), NO_STEP)
+    cdef Branch* waiting
+    cdef Py_ssize_t depth = 0, row, col
+    cdef int64_t cell
+    cdef int direction
+    cdef bint is_inside
+    cdef Place place
+    cdef Status status = OK
+    while status == OK:
+        cell = here.row * <int64_t>grid.cols + here.col
+        if forest.numbers[cell]:
+            return DECLINED
+        if not (
+            reserve(stack, (depth + 5) * sizeof(Branch))
+            and reserve(&forest.steps, <size_t>count[0] + 2)
+            and reserve(&forest.chains, (forest.chain_count + 1) * sizeof(Chain))
+        ):
+            return NO_MEMORY
+        count[0] += 1
+        (<Chain*>forest.chains.data)[forest.chain_count] = Chain(count[0], here.parent)
+        forest.chain_count += (here.parent.number == 0) | (here.parent.number != count[0] - 1)
+        place = Place(count[0], forest.chain_count - 1)
+        forest.numbers[cell] = place.number
+        (<uint8_t*>forest.steps.data)[place.number] = here.direction
+        waiting = <Branch*>stack.data
+        for direction in range(4):
+            row, col = here.row + row_step(direction), here.col + col_step(direction)
+            is_inside = <size_t>row < <size_t>grid.rows and <size_t>col < <size_t>grid.cols
+            if is_inside:
+                waiting[depth] = Branch(row, col, place, direction)
+                depth += (grid.cells[row * grid.cols + col] == 0) & (
+                    here.direction != opposite(direction)
+                )
+        if depth == 0:
+            break
+        depth -= 1
+        here = waiting[depth]
+        status = spend(watch, 4)
+    return status
+
+
+cdef Status only_path(const Forest* forest, int64_t start, int64_t goal, Trail* trail) noexcept nogil:
+    # Climb from both ends, always the one in the later chain, until they meet.
+    cdef const Chain* chains = <Chain*>forest.chains.data
+    cdef Place[2] ends = [place_of(forest, start), place_of(forest, goal)]
+    cdef Trail[2] climbs = [Trail(start, 0, trail.steps), Trail(goal, 0, new_buffer())]
+    cdef Status status = OK
+    cdef int side
+    while status == OK and ends[0].chain != ends[1].chain:
+        side = ends[1].chain > ends[0].chain
+        if chains[ends[side].chain].parent.number == 0:
+            status = NO_PATH
+        elif not climb(forest, &climbs[side], ends[side].number, chains[ends[side].chain].first - 1):
+            status = NO_MEMORY
+        ends[side] = chains[ends[side].chain].parent
+    side = ends[1].number > ends[0].number
+    if status == OK and not (
+        climb(forest, &climbs[side], ends[side].number, ends[1 - side].number)
+        and join_climbs(&climbs[0], &climbs[1])
+    ):
+        status = NO_MEMORY
+    trail[0] = climbs[0]
+    release(&climbs[1].steps)
+    return status
+
+
+cdef Place place_of(const Forest* forest, int64_t cell) noexcept nogil:
+    cdef const Chain* chains = <Chain*>forest.chains.data
+    cdef uint32_t number = forest.numbers[cell]
+    cdef Py_ssize_t middle, low = 0, high = forest.chain_count
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if chains[middle].first <= number else (low, middle)
+    return Place(number, low)
+
+
+cdef inline bint climb(const Forest* forest, Trail* trail, uint32_t low, uint32_t high) noexcept nogil:
+    # Add the steps into the cells numbered low, low - 1, ..., high + 1, which point downwards.
+    cdef Py_ssize_t i, count = low - high
+    if not reserve(&trail.steps, trail.count + count + 1):
+        return False
+    cdef const uint8_t* steps = <uint8_t*>forest.steps.data + low
+    cdef uint8_t* legs = steps_of(trail) + trail.count
+    for i in range(count):
+        legs[i] = (steps - i)[0]
+    trail.count += count
+    return True
+
+
+cdef bint join_climbs(Trail* up, Trail* down) noexcept nogil:
+    cdef Py_ssize_t i, count = up.count
+    if not reserve(&up.steps, count + down.count + 1):
+        return False
+    cdef uint8_t* legs = steps_of(up)
+    for i in range(count):
+        legs[i] = opposite(legs[i])
+    if down.count:
+        reverse_steps(down)
+        memcpy(legs + count, steps_of(down), down.count)
+    up.count += down.count
+    return True

@@ -1,0 +1,36 @@
+from libc.stdint cimport int64_t
+
+from fastmaze._blocks.trail cimport Trail
+from fastmaze._blocks.types cimport Grid, Query, Status
+from fastmaze._blocks.watch cimport Watch
+
+# The indexes of one Maze. Each slot is NULL until it is filled, once, and never changes after.
+ctypedef struct Index:
+    Grid grid
+    void* regions[2]    # by whether paths may squeeze between corners
+    void* forest
+    void* graphs[2]     # for four moves, and for eight
+    void* landmarks[2]
+    # What searches have spent that each index would have saved. Threads may lose each other's
+    # additions, which only delays a build.
+    int64_t spent_in_vain, spent_searching, spent_unguided
+
+cdef class Indexes:
+    cdef Index index
+    cdef object walls
+
+# Answer from what is known for sure: that there is no path, or only one. Otherwise DECLINED.
+cdef Status recall(Index* index, const Query* query, Trail* trail, Watch* watch) noexcept nogil
+
+# Count a finished search towards the indexes that would have spared it. Returns its status.
+cdef Status learn(
+    Index* index, const Query* query, Status status, int64_t work, Watch* watch
+) noexcept nogil
+
+# A cheapest path on the graph of corners, for a query with one start, one goal and no weights.
+# DECLINED for other rules of movement, or a grid on which the graph would not pay.
+cdef Status by_corners(Index* index, const Query* query, Trail* trail, Watch* watch) noexcept nogil
+
+
+cdef inline Index* index_of(Indexes indexes) noexcept:
+    return NULL if indexes is None else &indexes.index

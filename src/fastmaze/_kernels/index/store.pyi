@@ -1,0 +1,7 @@
+from typing import final
+
+from fastmaze._types import Grid
+
+@final
+class Indexes:
+    def __new__(cls, walls: Grid) -> Indexes: ...

@@ -1,0 +1,200 @@
+"""When each index of a Maze is built, and how threads share it.
+
+An index that cannot change an answer waits until searches have spent a fair part of its cost. One
+that picks among equally cheap paths is built for the first question that could use it.
+
+There are no locks, so a fork at any moment is safe. Two threads may build the same index at once;
+the first to finish publishes it, and the other frees its copy.
+"""
+
+from libc.math cimport INFINITY, M_SQRT2
+from libc.stdint cimport uint8_t, uint32_t
+from libc.stdlib cimport calloc, free, llabs, malloc
+
+from fastmaze._blocks.bridge cimport grid_of
+from fastmaze._blocks.intrinsics cimport publish, published
+from fastmaze._blocks.types cimport (
+    AVOID, DECLINED, INTERRUPTED, NO_DIAGONALS, NO_MEMORY, NO_PATH, OK, SQUEEZE,
+)
+from fastmaze._blocks.watch cimport work_done
+from fastmaze._kernels.index cimport corner_search
+from fastmaze._kernels.index.corner_graph cimport Graph, build_graph, free_graph
+from fastmaze._kernels.index.corner_search cimport LANDMARKS, Guide, measure_landmarks
+from fastmaze._kernels.index.forest cimport Forest, build_forest, free_forest, only_path
+from fastmaze._kernels.index.regions cimport label_regions
+
+cdef enum:
+    # This fraction is so near the square root of 2 that it ranks any two paths as the root does,
+    # up to 15 million diagonal steps.
+    STRAIGHT = 15994428
+    DIAGONAL = 22619537
+    MOST_GRAPH_CELLS = 1 << 26  # keeps every sum of those exact in a double
+    CELLS_A_LINK = 6            # in a sparse graph, at least
+    MOST_PAIRS = 4096           # of a start and a goal, to compare their regions
+    # On a huge grid, linking a cell to the graph may cost more than a search between near cells.
+    HUGE = 1 << 21
+    NEAR = 64
+
+cdef char no_use  # Its address fills the slot of an index that the grid does not suit.
+
+
+cdef class Indexes:
+    """The indexes of a grid that never changes."""
+
+    def __cinit__(self, walls):
+        cdef const uint8_t[:, ::1] cells = walls
+        self.walls, self.index.grid = walls, grid_of(cells)
+
+    def __dealloc__(self):
+        cdef int i
+        drop_forest(self.index.forest)
+        for i in range(2):
+            free(self.index.regions[i])
+            free(self.index.landmarks[i])
+            drop_graph(self.index.graphs[i])
+
+
+cdef void drop_forest(void* forest) noexcept nogil:
+    if forest != NULL and forest != &no_use:
+        free_forest(<Forest*>forest)
+        free(forest)
+
+
+cdef void drop_graph(void* graph) noexcept nogil:
+    if graph != NULL and graph != &no_use:
+        free_graph(<Graph*>graph)
+        free(graph)
+
+
+cdef inline int64_t cells_in(const Index* index) noexcept nogil:
+    return index.grid.rows * index.grid.cols
+
+
+cdef inline bint suits_forest(const Query* query) noexcept nogil:
+    # Without loops there is no open square of four cells, and so no diagonal that avoids corners.
+    return query.starts.count == query.goals.count == 1 and query.moves.diagonals >= AVOID
+
+
+cdef Status recall(Index* index, const Query* query, Trail* trail, Watch* watch) noexcept nogil:
+    cdef void* labels = published(&index.regions[query.moves.diagonals == SQUEEZE])
+    if labels != NULL and are_apart(<uint32_t*>labels, query):
+        return NO_PATH
+    if not suits_forest(query):
+        return DECLINED
+    if published(&index.forest) == NULL and 2 * index.spent_searching > cells_in(index):
+        index.spent_searching = 0
+        if plant_forest(index, watch) == INTERRUPTED:
+            return INTERRUPTED
+    cdef void* forest = published(&index.forest)
+    if forest == NULL or forest == &no_use:
+        return DECLINED
+    return only_path(<Forest*>forest, query.starts.at[0], query.goals.at[0], trail)
+
+
+cdef bint are_apart(const uint32_t* labels, const Query* query) noexcept nogil:
+    cdef Py_ssize_t i, j
+    if query.starts.count > 1 and query.goals.count > 1:
+        if query.starts.count > MOST_PAIRS // query.goals.count:
+            return False
+    for i in range(query.starts.count):
+        for j in range(query.goals.count):
+            if labels[query.starts.at[i]] == labels[query.goals.at[j]]:
+                return False
+    return True
+
+
+cdef Status learn(
+    Index* index, const Query* query, Status status, int64_t work, Watch* watch
+) noexcept nogil:
+    cdef void** regions = &index.regions[query.moves.diagonals == SQUEEZE]
+    if status == OK and published(&index.forest) == NULL and suits_forest(query):
+        index.spent_searching += work
+    if status == NO_PATH and published(regions) == NULL and query.max_cost == INFINITY:
+        index.spent_in_vain += work
+        if 256 * index.spent_in_vain > cells_in(index):
+            index.spent_in_vain = 0
+            if find_regions(index, regions, query.moves.diagonals == SQUEEZE, watch) == INTERRUPTED:
+                return INTERRUPTED
+    return status
+
+
+cdef Status find_regions(Index* index, void** slot, bint squeezes, Watch* watch) noexcept nogil:
+    cdef uint32_t* labels = <uint32_t*>malloc(cells_in(index) * sizeof(uint32_t))
+    if labels == NULL:
+        return NO_MEMORY
+    cdef Status status = label_regions(&index.grid, squeezes, labels, watch)
+    if status != OK or not publish(slot, labels):
+        free(labels)
+    return status
+
+
+cdef Status plant_forest(Index* index, Watch* watch) noexcept nogil:
+    cdef Forest* forest = <Forest*>calloc(1, sizeof(Forest))
+    cdef Status status = NO_MEMORY if forest == NULL else build_forest(forest, &index.grid, watch)
+    if status == DECLINED:
+        publish(&index.forest, &no_use)
+    if status != OK or not publish(&index.forest, forest):
+        drop_forest(forest)
+    return status
+
+
+cdef Status by_corners(Index* index, const Query* query, Trail* trail, Watch* watch) noexcept nogil:
+    cdef bint eight = query.moves.diagonals != NO_DIAGONALS
+    cdef int64_t start = query.starts.at[0], goal = query.goals.at[0], cols = index.grid.cols
+    if eight and not (query.moves.diagonals == AVOID and query.moves.diagonal_cost == M_SQRT2):
+        return DECLINED
+    if cells_in(index) > MOST_GRAPH_CELLS or min(index.grid.rows, cols) < 8:
+        return DECLINED
+    if cells_in(index) > HUGE and max(llabs(start // cols - goal // cols), llabs(start % cols - goal % cols)) < NEAR:
+        return DECLINED
+    cdef Status status = OK
+    if published(&index.graphs[eight]) == NULL:
+        status = make_graph(index, eight, watch)
+    cdef Graph* graph = <Graph*>published(&index.graphs[eight])
+    if status != OK or graph == <Graph*>&no_use:
+        return DECLINED if status == OK else status
+
+    # A sparse graph gets its landmarks at once. On a dense one they cost many searches, so they
+    # wait, and the search settles ties so that their coming changes no answer.
+    cdef bint is_dense = graph.link_count > most_sparse_links(index)
+    if published(&index.landmarks[eight]) == NULL:
+        if not is_dense or index.spent_unguided > 32 * graph.count + 4 * graph.link_count:
+            index.spent_unguided = 0
+            status = place_landmarks(graph, &index.landmarks[eight], watch)
+            if status == INTERRUPTED or (status != OK and not is_dense):
+                return status
+    cdef Guide guide = Guide(graph, <double*>published(&index.landmarks[eight]), is_dense)
+    cdef int64_t before = work_done(watch)
+    status = corner_search.search(guide, start, goal, query.max_cost, trail, watch)
+    if guide.distances == NULL:
+        index.spent_unguided += work_done(watch) - before
+    return status
+
+
+cdef inline int64_t most_sparse_links(const Index* index) noexcept nogil:
+    return cells_in(index) // CELLS_A_LINK
+
+
+cdef Status make_graph(Index* index, bint eight, Watch* watch) noexcept nogil:
+    cdef Graph* graph = <Graph*>calloc(1, sizeof(Graph))
+    if graph == NULL:
+        return NO_MEMORY
+    graph.straight, graph.diagonal = STRAIGHT, DIAGONAL if eight else 2 * STRAIGHT
+    # With four moves, the search on tiles of bits beats one on a dense graph.
+    cdef int64_t most_links = 6 * cells_in(index) if eight else most_sparse_links(index)
+    cdef Status status = build_graph(graph, &index.grid, most_links, watch)
+    if status == DECLINED:
+        publish(&index.graphs[eight], &no_use)
+    if status != OK or not publish(&index.graphs[eight], graph):
+        drop_graph(graph)
+    return OK if status == DECLINED else status
+
+
+cdef Status place_landmarks(const Graph* graph, void** slot, Watch* watch) noexcept nogil:
+    cdef double* distances = <double*>malloc((graph.count + 1) * LANDMARKS * sizeof(double))
+    if distances == NULL:
+        return NO_MEMORY
+    cdef Status status = measure_landmarks(graph, distances, watch)
+    if status != OK or not publish(slot, distances):
+        free(distances)
+    return status
