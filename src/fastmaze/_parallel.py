@@ -37,17 +37,16 @@ def map_chunks(
 
     pending = iter(firsts)
     results: dict[int, Result] = {}
-    errors: list[BaseException] = []
+    errors: dict[int, Exception] = {}
 
     def work() -> None:
-        try:
-            for first in pending:
-                if cancel[0]:
-                    return
+        while not cancel[0] and (first := next(pending, None)) is not None:
+            try:
                 results[first] = job(first, min(first + size, count), cancel)
-        except BaseException as error:
-            errors.append(error)
-            cancel[0] = 1
+            except Exception as error:
+                # Of the real errors, the earliest chunk's is raised, whichever thread came first.
+                errors[count if isinstance(error, InterruptedError) else first] = error
+                cancel[0] = 1
 
     threads = [Thread(target=work, name="fastmaze") for _ in range(workers - 1)]
     try:
@@ -62,7 +61,7 @@ def map_chunks(
             if thread.is_alive():
                 thread.join()
     if errors:
-        raise errors[0]  # The later ones only report that they were cancelled.
+        raise errors[min(errors)]
     return [results[first] for first in firsts]
 
 

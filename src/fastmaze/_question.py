@@ -60,7 +60,11 @@ def only_one(starts: Ends) -> int:
     """The start of a search that takes a single one."""
     if isinstance(starts, int):
         return starts
-    raise ValueError(f"start must be one cell here, but {len(starts)} were given")
+    raise several_starts_error(len(starts))
+
+
+def several_starts_error(count: int) -> ValueError:
+    return ValueError(f"start must be one cell here, but {count} were given")
 
 
 def _known(grid: GridLike | None, walls: Grid, cells: CellsLike | None, name: str) -> Ends | None:

@@ -1,15 +1,12 @@
 """One path, by depth-first backtracking."""
 
-import numpy as np
-
+from fastmaze._calls import single
+from fastmaze._check.grid import wall_flags
 from fastmaze._check.options import as_order
-from fastmaze._indexed import indexes_of
-from fastmaze._kernels import first_path
+from fastmaze._kernels import tracing
 from fastmaze._kernels.default_ends import default_pair
 from fastmaze._question import ends_of, only_one, walls_of
 from fastmaze._types import CellsLike, GridLike, Path, Trace
-
-ON_THE_PATH, DEAD_END = 2, 3
 
 
 def solve(
@@ -32,10 +29,7 @@ def solve(
     >>> solve([[0, 1, 0], [0, 0, 0]], (0, 0), (0, 2)).tolist()
     [[0, 0], [1, 0], [1, 1], [1, 2], [0, 2]]
     """
-    walls = walls_of(grid)
-    starts, goals = ends_of(grid, walls, start, goal, default_pair)
-    indexes = indexes_of(grid, walls)
-    return first_path.solve(walls, only_one(starts), goals, as_order(order), indexes)
+    return single.solve(grid, start, goal, order)
 
 
 def trace(
@@ -55,9 +49,6 @@ def trace(
     """
     walls = walls_of(grid)
     starts, goals = ends_of(grid, walls, start, goal, default_pair)
-    path, visited = first_path.trace(walls, only_one(starts), goals, as_order(order))
-    marks = (walls != 0).view(np.uint8)
-    first_path.mark(marks, visited, DEAD_END)
-    if path is not None:
-        first_path.mark(marks, path, ON_THE_PATH)
+    marks = wall_flags(walls)
+    path, visited = tracing.trace(walls, only_one(starts), goals, as_order(order), marks)
     return Trace(path, marks, visited)

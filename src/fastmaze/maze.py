@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from fastmaze._check.cells import as_ends
-from fastmaze._check.grid import as_grid
+from fastmaze._check.grid import as_grid, wall_flags
 from fastmaze._check.moves import Weights, as_weighted
 from fastmaze._types import AnyArray, Cell, CellsLike, Ends, Grid, GridLike, Path
 
@@ -30,7 +30,7 @@ class Maze:
     _goal: Ends | None
     _weights: Weights | None
     _default_pair: bool  # False for a map, whose corners and gaps mean nothing
-    _indexes: Any  # compiled, so it is made in _indexed.py: the reference imports this module
+    _indexes: Any  # compiled, so it is made in _calls: the reference imports this module
 
     def __init__(
         self,
@@ -52,7 +52,7 @@ class Maze:
             walls, checked = as_weighted(grid, weights)
             values = _frozen(np.array(checked.values, np.float64, order="C"))
             self._weights = Weights(values, checked.least, checked.most)
-        self._grid = _frozen((walls != 0).view(np.uint8))
+        self._grid = _frozen(wall_flags(walls))
         self._start = None if start is None else as_ends(self._grid, start, "start")
         self._goal = None if goal is None else as_ends(self._grid, goal, "goal")
         self._indexes = None

@@ -1,10 +1,7 @@
 """The best path."""
 
-from fastmaze._check.moves import SQRT2, as_diagonal_cost, as_diagonals, as_max_cost
-from fastmaze._indexed import indexes_of
-from fastmaze._kernels import best_path
-from fastmaze._kernels.default_ends import default_pair
-from fastmaze._question import ends_of, terrain_of
+from fastmaze._calls import single
+from fastmaze._check.moves import SQRT2
 from fastmaze._types import CellsLike, GridLike, Path
 
 
@@ -37,15 +34,6 @@ def shortest_path(
            [1, 2],
            [0, 2]], dtype=int32)
     """
-    walls, checked = terrain_of(grid, weights)
-    starts, goals = ends_of(grid, walls, start, goal, default_pair)
-    return best_path.shortest_path(
-        walls,
-        starts,
-        goals,
-        as_diagonals(connectivity, corners),
-        as_diagonal_cost(diagonal_cost),
-        checked,
-        as_max_cost(max_cost),
-        indexes_of(grid, walls),
+    return single.shortest_path(
+        grid, start, goal, weights, connectivity, corners, diagonal_cost, max_cost
     )

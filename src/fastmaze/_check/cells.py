@@ -28,7 +28,7 @@ def as_ends(grid: Grid, cells: CellsLike, name: str) -> Ends:
 def as_indices(grid: Grid, cells: CellsLike, name: str) -> Indices:
     """Check any number of cells, or a mask, keeping their order and their repeats."""
     array = _as_array(cells, name)
-    if array.dtype == np.bool_ and array.ndim == 2:
+    if is_mask(array):
         if array.shape != grid.shape:
             raise ValueError(
                 f"{name} is a mask of shape {array.shape}, but the grid's is {grid.shape}"
@@ -96,7 +96,11 @@ def inverted_hint(grid: Grid) -> str:
     return ""
 
 
-def _as_array(cells: Any, name: str) -> AnyArray:
+def is_mask(array: AnyArray) -> bool:
+    return bool(array.dtype == np.bool_ and array.ndim == 2)
+
+
+def refuse_where(cells: Any, name: str) -> None:
     if (
         isinstance(cells, tuple)
         and len(cells) == 2
@@ -106,6 +110,10 @@ def _as_array(cells: Any, name: str) -> AnyArray:
             f"{name} is a tuple of two arrays, which may be rows and columns from np.where; "
             "use np.argwhere, which gives one (row, col) a line"
         )
+
+
+def _as_array(cells: Any, name: str) -> AnyArray:
+    refuse_where(cells, name)
     try:
         array = np.asarray(list(cells) if isinstance(cells, Set | Iterator) else cells)
     except ValueError as error:

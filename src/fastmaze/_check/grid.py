@@ -82,13 +82,18 @@ def as_walls(array: AnyArray) -> Grid:
         return as_walls(masked | (np.asarray(array) != 0))
     if array.itemsize == 1 and array.flags.c_contiguous:
         return array.view(_UINT8)
+    return wall_flags(array)
+
+
+def wall_flags(array: AnyArray) -> Grid:
+    """Return a new C-contiguous uint8 array: 1 where `array` is nonzero, and 0 elsewhere."""
     walls = np.empty(array.shape, np.bool_)
     # Ctrl-C is heard between pieces. They are cut across the longest axis, to be small.
     axis = array.shape.index(max(array.shape))
     step = max(1, _CELLS_PER_PIECE * array.shape[axis] // array.size)
     for first in range(0, array.shape[axis], step):
         piece = (slice(None),) * axis + (slice(first, first + step),)
-        walls[piece] = array[piece] != 0
+        np.not_equal(array[piece], 0, out=walls[piece])
     return walls.view(_UINT8)
 
 

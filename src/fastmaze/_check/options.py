@@ -5,7 +5,7 @@ from itertools import permutations
 from numbers import Integral, Real
 
 # An order is the four direction codes (0 east, 1 south, 2 west, 3 north), first choice first.
-_ORDERS = {
+ORDERS = {
     "".join("ESWN"[code] for code in codes): bytes(codes) for codes in permutations(range(4))
 }
 
@@ -14,7 +14,7 @@ def as_order(order: str) -> bytes:
     """Return the direction codes that `order` spells."""
     if not isinstance(order, str):
         raise TypeError(f"order must be a string such as 'ESWN', but got {order!r}")
-    codes = _ORDERS.get(order) or _ORDERS.get(order.upper())
+    codes = ORDERS.get(order) or ORDERS.get(order.upper())
     if codes is None:
         raise ValueError(f"order={order!r} must hold each of the letters E, S, W and N once")
     return codes

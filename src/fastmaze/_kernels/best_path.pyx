@@ -3,19 +3,16 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t
 
-from fastmaze._blocks.bridge cimport answer, cells_of, grid_of, moves_of
-from fastmaze._blocks.trail cimport (
-    leg_direction, leg_length, new_trail, reverse_steps, steps_of,
-)
+from fastmaze._blocks.trail cimport leg_direction, leg_length, reverse_steps, steps_of
 from fastmaze._blocks.types cimport (
     AVOID, DECLINED, NO_DIAGONALS, NO_MEMORY, NO_PATH, OK, SQUEEZE, Cells, col_step, opposite,
     row_step,
 )
-from fastmaze._blocks.watch cimport new_watch, work_done
+from fastmaze._blocks.watch cimport work_done
 from fastmaze._blocks.weights cimport read_weight, weight_address
 from fastmaze._kernels cimport dijkstra, jump_points, lattice, two_stacks
 from fastmaze._kernels.beeline cimport Beeline, add_beeline, beeline, is_clear
-from fastmaze._kernels.index.store cimport Indexes, by_corners, index_of, learn, recall
+from fastmaze._kernels.index.store cimport by_corners, learn, recall
 from fastmaze._kernels.pockets cimport Suspicion, suspect_pockets
 
 # Searches add up their costs in orders of their own. They look this much past max_cost, and
@@ -23,24 +20,6 @@ from fastmaze._kernels.pockets cimport Suspicion, suspect_pockets
 cdef double SEARCH_SLACK = 1e-9
 # Sums of diagonal steps differ in their last bits with the order of the steps.
 cdef double DIAGONAL_SLACK = 1e-12
-
-
-def shortest_path(
-    const uint8_t[:, ::1] walls not None, starts, goals, int diagonals, double diagonal_cost,
-    weights, double max_cost, Indexes indexes,
-):
-    cdef Index* index = index_of(indexes)
-    cdef int64_t start, goal
-    cdef Query query
-    query.grid, query.max_cost = grid_of(walls), max_cost
-    query.starts, query.goals = cells_of(starts, &start), cells_of(goals, &goal)
-    query.moves = moves_of(diagonals, diagonal_cost, weights)
-    cdef Trail trail = new_trail()
-    cdef Watch watch = new_watch(NULL)
-    cdef Status status
-    with nogil:
-        status = find(&query, index, &trail, &watch)
-    return answer(status, &trail, query.grid.cols)
 
 
 cdef Status find(const Query* query, Index* index, Trail* trail, Watch* watch) noexcept nogil:

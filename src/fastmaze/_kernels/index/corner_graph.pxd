@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int32_t, uint16_t, uint32_t
 from libc.stdlib cimport llabs
 
 from fastmaze._blocks.buffer cimport Buffer
@@ -9,6 +9,12 @@ from fastmaze._blocks.watch cimport Watch
 ctypedef struct Corner:
     int32_t row, col
     uint32_t first_link  # its links run up to the next corner's first
+    uint16_t headings    # a bit for the heading of each of them
+    uint16_t walls       # as headings_after takes them
+
+cdef enum:
+    LINKS_A_CORNER = 12  # A graph's weight is its links, and this for each corner: its cost to search.
+    HEADING_BITS = 4     # A link is the number of a corner, above these bits of heading.
 
 ctypedef struct Graph:
     Lines lines         # set bits are open cells that are no corner; the notes are the corners
@@ -24,14 +30,18 @@ ctypedef struct Links:
     Py_ssize_t count
 
 # `graph` starts all zero but for its costs, and is freed whatever the status.
-# DECLINED if it would have more than `most_links`.
+# DECLINED if it would weigh more than `most_weight`.
 cdef Status build_graph(
-    Graph* graph, const Grid* grid, Py_ssize_t most_links, Watch* watch
+    Graph* graph, const Grid* grid, Py_ssize_t most_weight, Watch* watch
 ) noexcept nogil
 cdef void free_graph(Graph* graph) noexcept nogil
 
 # Add the corners that a cell sees, or itself if it is one. False if memory is out.
 cdef bint link_cell(const Graph* graph, Py_ssize_t row, Py_ssize_t col, Links* links) noexcept nogil
+
+
+cdef inline Corner cell_at(Py_ssize_t row, Py_ssize_t col) noexcept nogil:
+    return Corner(row, col, 0, 0, 0)
 
 
 cdef inline double span(const Graph* graph, Py_ssize_t down, Py_ssize_t across) noexcept nogil:

@@ -19,17 +19,19 @@ from fastmaze._blocks.types cimport (
     DECLINED, EAST, NO_MEMORY, NORTH, OK, SOUTH, WEST, col_step, row_step,
 )
 from fastmaze._blocks.watch cimport spend
+from fastmaze._kernels.index.turns cimport heading_of
 
 cdef enum:
     FAR = 0x7FFFFFFF
 
 
 cdef Status build_graph(
-    Graph* graph, const Grid* grid, Py_ssize_t most_links, Watch* watch
+    Graph* graph, const Grid* grid, Py_ssize_t most_weight, Watch* watch
 ) noexcept nogil:
     cdef Status status = open_lines(&graph.lines, grid)
     if status == OK:
         status = find_corners(graph, watch)
+    cdef Py_ssize_t most_links = most_weight - LINKS_A_CORNER * graph.count
     if status == OK:
         status = list_corners(graph, watch) if 2 * graph.count <= most_links else DECLINED
     if status == OK:
@@ -97,7 +99,7 @@ cdef Status list_corners(Graph* graph, Watch* watch) noexcept nogil:
             corners = load_word(lines.notes.bits + 8 * word)
             store_word(lines.rows.bits + 8 * word, load_word(lines.rows.bits + 8 * word) ^ corners)
             while corners:
-                graph.corners[count] = Corner(row, 64 * across + lowest_bit(corners), 0)
+                graph.corners[count] = cell_at(row, 64 * across + lowest_bit(corners))
                 corners &= corners - 1
                 count += 1
             if row % 64 == 63 or row == lines.grid.rows - 1:
@@ -134,7 +136,8 @@ cdef Status mirror_links(
 ) noexcept nogil:
     cdef Corner* corners = graph.corners
     cdef uint32_t* ends = <uint32_t*>calloc(graph.count + 1, sizeof(uint32_t))
-    cdef Py_ssize_t i, link, total = 0
+    cdef Py_ssize_t i, link, other, total = 0
+    cdef unsigned heading
     cdef Status status = OK
     graph.links, graph.link_count = <uint32_t*>malloc((2 * count + 1) * sizeof(uint32_t)), 2 * count
     if ends == NULL or graph.links == NULL:
@@ -147,16 +150,31 @@ cdef Status mirror_links(
         ends[i] = total
     for i in range(graph.count):  # Each corner's share is filled from its end.
         for link in range(corners[i].first_link, corners[i + 1].first_link):
+            other = later[link]
             ends[i] -= 1
-            ends[later[link]] -= 1
-            graph.links[ends[i]], graph.links[ends[later[link]]] = later[link], i
-        corners[i].first_link = ends[i]
+            ends[other] -= 1
+            heading = heading_of(corners[other].row - corners[i].row, corners[other].col - corners[i].col)
+            graph.links[ends[i]] = other << HEADING_BITS | heading
+            graph.links[ends[other]] = i << HEADING_BITS | heading ^ 8
+            corners[i].headings |= 1 << heading
+            corners[other].headings |= 1 << (heading ^ 8)
+        corners[i].first_link, corners[i].walls = ends[i], walls_around(graph, corners[i])
         status = spend(watch, 8)
         if status != OK:
             break
     corners[graph.count].first_link = total
     free(ends)
     return status
+
+
+cdef inline unsigned walls_around(const Graph* graph, Corner corner) noexcept nogil:
+    if graph.diagonal == 2 * graph.straight:
+        return 15  # A right angle costs no more than a diagonal, with a wall inside it or not.
+    cdef unsigned walls = 0
+    cdef int i
+    for i in range(4):
+        walls |= (not is_open(graph, corner.row + row_step(4 + i), corner.col + col_step(4 + i))) << i
+    return walls
 
 
 cdef bint link_cell(const Graph* graph, Py_ssize_t row, Py_ssize_t col, Links* links) noexcept nogil:

@@ -5,7 +5,7 @@ the crow flies, that estimate knows of the walls between them.
 """
 
 from libc.math cimport INFINITY, fabs
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint16_t, uint32_t
 
 from fastmaze._blocks.buffer cimport new_buffer, release
 from fastmaze._blocks.intrinsics cimport unlikely
@@ -15,18 +15,26 @@ from fastmaze._blocks.trail cimport add_steps
 from fastmaze._blocks.types cimport NO_MEMORY, NO_PATH, OK
 from fastmaze._blocks.watch cimport spend
 from fastmaze._kernels.beeline cimport Beeline, beeline, is_clear
-from fastmaze._kernels.index.corner_graph cimport Corner, Links, link_cell, span
+from fastmaze._kernels.index.corner_graph cimport (
+    HEADING_BITS, Corner, Links, cell_at, link_cell, span,
+)
+from fastmaze._kernels.index.turns cimport heading_of, headings_after
 
 cdef enum:
     REACHED = 1
     FINISHED = 2
     SEES_TARGET = 4
 
+cdef enum:
+    ANY = 0xFFFF  # heading
+    BATCH = 64    # links that are sifted at a time
+
 ctypedef struct State:  # all zero until the search touches its corner
     double cost
     double estimate  # of the rest of the way
     uint32_t parent  # its number plus one; 0 for the source
-    uint32_t flags
+    uint16_t flags
+    uint16_t headings  # in which a path from that parent may go on
 
 ctypedef struct Search:
     Guide guide
@@ -39,6 +47,11 @@ ctypedef struct Search:
     double[LANDMARKS] distances   # and from the landmarks to it
     uint32_t last                 # the corner that the path ends on, plus one
 
+cdef uint16_t TURNS[16][16]  # headings_after, by its two arguments
+cdef int number
+for number in range(256):
+    TURNS[number >> 4][number & 15] = headings_after(number >> 4, number & 15)
+
 
 cdef Status search(
     Guide guide, int64_t start, int64_t goal, double max_cost, Trail* trail, Watch* watch
@@ -46,11 +59,12 @@ cdef Status search(
     # It runs from the goal to the start, so that the parents lead in walking order.
     cdef const Graph* graph = guide.graph
     cdef Py_ssize_t cols = graph.lines.grid.cols
-    cdef Corner source = Corner(goal // cols, goal % cols, 0)
+    cdef Corner source = cell_at(goal // cols, goal % cols)
     cdef Links links = Links(new_buffer(), 0)
     cdef Search s
     cdef Py_ssize_t i, exits
-    cdef uint32_t corner
+    cdef uint32_t corner, heading, headings
+    cdef Corner there
     s.row, s.col = start // cols, start % cols
     trail.start, trail.count = start, 0
     if is_clear(&graph.lines.grid, start, beeline(source.row - s.row, source.col - s.col)):
@@ -62,7 +76,10 @@ cdef Status search(
         if link_cell(graph, source.row, source.col, &links) and make_room(&s.queue, links.count):
             for i in range(exits, links.count):
                 corner = (<uint32_t*>links.corners.data)[i]
-                reach(&s, corner, between(graph, source, graph.corners[corner]), 0)
+                there = graph.corners[corner]
+                heading = heading_of(there.row - source.row, there.col - source.col)
+                headings = TURNS[heading][there.walls] if between(graph, source, there) else ANY
+                reach(&s, corner, between(graph, source, there), 0, headings)
             status = explore(&s, max_cost * graph.straight, watch) if exits else NO_PATH
         else:
             status = NO_MEMORY
@@ -88,7 +105,7 @@ cdef Status open_search(Search* s, Guide guide, bint has_target) noexcept nogil:
 cdef void forget(Search* s) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(s.touched_count):
-        s.states[s.touched[i]] = State(0, 0, 0, 0)
+        s.states[s.touched[i]] = State(0, 0, 0, 0, 0)
         s.touched[i] = 0
     s.touched_count = 0
     empty_radix(&s.queue)
@@ -120,7 +137,7 @@ cdef void aim(Search* s, const uint32_t* exits, Py_ssize_t count) noexcept nogil
     for i in range(count):
         touch(s, exits[i], SEES_TARGET)
         if s.guide.distances != NULL:
-            rest = between(graph, Corner(s.row, s.col, 0), graph.corners[exits[i]])
+            rest = between(graph, cell_at(s.row, s.col), graph.corners[exits[i]])
             for landmark in range(LANDMARKS):
                 s.distances[landmark] = min(
                     s.distances[landmark], s.guide.distances[LANDMARKS * exits[i] + landmark] + rest
@@ -129,7 +146,7 @@ cdef void aim(Search* s, const uint32_t* exits, Py_ssize_t count) noexcept nogil
 
 cdef inline double estimate(const Search* s, uint32_t corner) noexcept nogil:
     cdef const Graph* graph = s.guide.graph
-    cdef double least = between(graph, Corner(s.row, s.col, 0), graph.corners[corner])
+    cdef double least = between(graph, cell_at(s.row, s.col), graph.corners[corner])
     cdef double[LANDMARKS] gaps
     cdef int i
     if s.guide.distances == NULL:
@@ -141,7 +158,9 @@ cdef inline double estimate(const Search* s, uint32_t corner) noexcept nogil:
     return least
 
 
-cdef inline void reach(Search* s, uint32_t corner, double cost, uint32_t parent) noexcept nogil:
+cdef inline void reach(
+    Search* s, uint32_t corner, double cost, uint32_t parent, uint32_t headings
+) noexcept nogil:
     cdef State* state = &s.states[corner]
     if not state.flags & REACHED:
         touch(s, corner, REACHED)
@@ -150,16 +169,14 @@ cdef inline void reach(Search* s, uint32_t corner, double cost, uint32_t parent)
         if s.guide.settles_ties:
             state.parent = min(parent, state.parent) if cost == state.cost else state.parent
         return
-    state.cost, state.parent = cost, parent
+    state.cost, state.parent, state.headings = cost, parent, headings
     push(&s.queue, <int64_t>(cost + state.estimate), corner, 0)
 
 
 cdef Status explore(Search* s, double max_cost, Watch* watch) noexcept nogil:
-    cdef const Graph* graph = s.guide.graph
-    cdef const Corner* corners = graph.corners
-    cdef Py_ssize_t link, first, last
-    cdef uint32_t corner, other
-    cdef double cost
+    cdef const Corner* corners = s.guide.graph.corners
+    cdef Py_ssize_t first, last
+    cdef uint32_t corner
     cdef Item item
     cdef Status status
     while s.queue.places:
@@ -174,21 +191,52 @@ cdef Status explore(Search* s, double max_cost, Watch* watch) noexcept nogil:
             if not s.guide.settles_ties:
                 break
         s.states[corner].flags |= FINISHED
-        cost, first, last = s.states[corner].cost, corners[corner].first_link, corners[corner + 1].first_link
+        first, last = corners[corner].first_link, corners[corner + 1].first_link
         status = spend(watch, 8 + last - first) if make_room(&s.queue, last - first) else NO_MEMORY
         if status != OK:
             return status
-        for link in range(first, last):
-            other = graph.links[link]
-            reach(s, other, cost + between(graph, corners[corner], corners[other]), corner + 1)
+        while first < last:
+            follow_links(s, corner, first, min(last, first + BATCH))
+            first += BATCH
     return OK if s.last else NO_PATH
+
+
+cdef inline void follow_links(
+    Search* s, uint32_t corner, Py_ssize_t first, Py_ssize_t last
+) noexcept nogil:
+    # Most links turn too sharply here, or lead to a corner where every way on would. Both kinds
+    # are sifted out without a branch.
+    cdef const Graph* graph = s.guide.graph
+    cdef const Corner* corners = graph.corners
+    cdef uint32_t[BATCH] kept
+    cdef uint32_t link, other, headings = s.states[corner].headings
+    cdef Py_ssize_t i, count = 0, useful = 0
+    for i in range(first, last):
+        kept[count] = link = graph.links[i]
+        count += headings >> (link & 15) & 1
+    if s.has_target:
+        for i in range(count):
+            kept[useful] = link = kept[i]
+            other = link >> HEADING_BITS
+            useful += (
+                TURNS[link & 15][corners[other].walls] & corners[other].headings
+                | s.states[other].flags & SEES_TARGET
+            ) != 0
+        count = useful
+    cdef double cost = s.states[corner].cost
+    for i in range(count):
+        other = kept[i] >> HEADING_BITS
+        reach(
+            s, other, cost + between(graph, corners[corner], corners[other]), corner + 1,
+            TURNS[kept[i] & 15][corners[other].walls],
+        )
 
 
 cdef Status walk_back(const Search* s, Corner source, Trail* trail) noexcept nogil:
     # A link is clear with its diagonal steps first from the end that looked for it: the start, the
     # goal, or the earlier of two corners.
     cdef const Graph* graph = s.guide.graph
-    cdef Corner there, here = Corner(s.row, s.col, 0)
+    cdef Corner there, here = cell_at(s.row, s.col)
     cdef uint32_t before = 0, number = s.last
     cdef Status status = OK
     while status == OK:
@@ -237,7 +285,7 @@ cdef Status measure_part(Search* s, uint32_t landmark, double* distances, Watch*
     for number in range(LANDMARKS):
         if not make_room(&s.queue, 1):
             return NO_MEMORY
-        reach(s, landmark, 0, 0)
+        reach(s, landmark, 0, 0, ANY)
         status = explore(s, INFINITY, watch)
         if status != NO_PATH:
             return status

@@ -1,3 +1,4 @@
+cimport cython
 from libc.stdint cimport int64_t
 
 from fastmaze._blocks.trail cimport Trail
@@ -15,6 +16,7 @@ ctypedef struct Index:
     # additions, which only delays a build.
     int64_t spent_in_vain, spent_searching, spent_unguided
 
+@cython.final
 cdef class Indexes:
     cdef Index index
     cdef object walls
@@ -30,7 +32,3 @@ cdef Status learn(
 # A cheapest path on the graph of corners, for a query with one start, one goal and no weights.
 # DECLINED for other rules of movement, or a grid on which the graph would not pay.
 cdef Status by_corners(Index* index, const Query* query, Trail* trail, Watch* watch) noexcept nogil
-
-
-cdef inline Index* index_of(Indexes indexes) noexcept:
-    return NULL if indexes is None else &indexes.index

@@ -7,6 +7,7 @@ There are no locks, so a fork at any moment is safe. Two threads may build the s
 the first to finish publishes it, and the other frees its copy.
 """
 
+cimport cython
 from libc.math cimport INFINITY, M_SQRT2
 from libc.stdint cimport uint8_t, uint32_t
 from libc.stdlib cimport calloc, free, llabs, malloc
@@ -18,7 +19,7 @@ from fastmaze._blocks.types cimport (
 )
 from fastmaze._blocks.watch cimport work_done
 from fastmaze._kernels.index cimport corner_search
-from fastmaze._kernels.index.corner_graph cimport Graph, build_graph, free_graph
+from fastmaze._kernels.index.corner_graph cimport LINKS_A_CORNER, Graph, build_graph, free_graph
 from fastmaze._kernels.index.corner_search cimport LANDMARKS, Guide, measure_landmarks
 from fastmaze._kernels.index.forest cimport Forest, build_forest, free_forest, only_path
 from fastmaze._kernels.index.regions cimport label_regions
@@ -29,7 +30,6 @@ cdef enum:
     STRAIGHT = 15994428
     DIAGONAL = 22619537
     MOST_GRAPH_CELLS = 1 << 26  # keeps every sum of those exact in a double
-    CELLS_A_LINK = 6            # in a sparse graph, at least
     MOST_PAIRS = 4096           # of a start and a goal, to compare their regions
     # On a huge grid, linking a cell to the graph may cost more than a search between near cells.
     HUGE = 1 << 21
@@ -38,6 +38,7 @@ cdef enum:
 cdef char no_use  # Its address fills the slot of an index that the grid does not suit.
 
 
+@cython.final
 cdef class Indexes:
     """The indexes of a grid that never changes."""
 
@@ -156,9 +157,9 @@ cdef Status by_corners(Index* index, const Query* query, Trail* trail, Watch* wa
 
     # A sparse graph gets its landmarks at once. On a dense one they cost many searches, so they
     # wait, and the search settles ties so that their coming changes no answer.
-    cdef bint is_dense = graph.link_count > most_sparse_links(index)
+    cdef bint is_dense = 4 * weight_of(graph) > 5 * cells_in(index)
     if published(&index.landmarks[eight]) == NULL:
-        if not is_dense or index.spent_unguided > 32 * graph.count + 4 * graph.link_count:
+        if not is_dense or index.spent_unguided > 4 * weight_of(graph):
             index.spent_unguided = 0
             status = place_landmarks(graph, &index.landmarks[eight], watch)
             if status == INTERRUPTED or (status != OK and not is_dense):
@@ -171,8 +172,8 @@ cdef Status by_corners(Index* index, const Query* query, Trail* trail, Watch* wa
     return status
 
 
-cdef inline int64_t most_sparse_links(const Index* index) noexcept nogil:
-    return cells_in(index) // CELLS_A_LINK
+cdef inline int64_t weight_of(const Graph* graph) noexcept nogil:
+    return LINKS_A_CORNER * graph.count + graph.link_count
 
 
 cdef Status make_graph(Index* index, bint eight, Watch* watch) noexcept nogil:
@@ -181,8 +182,8 @@ cdef Status make_graph(Index* index, bint eight, Watch* watch) noexcept nogil:
         return NO_MEMORY
     graph.straight, graph.diagonal = STRAIGHT, DIAGONAL if eight else 2 * STRAIGHT
     # With four moves, the search on tiles of bits beats one on a dense graph.
-    cdef int64_t most_links = 6 * cells_in(index) if eight else most_sparse_links(index)
-    cdef Status status = build_graph(graph, &index.grid, most_links, watch)
+    cdef int64_t most_weight = 16 * cells_in(index) if eight else cells_in(index) // 2
+    cdef Status status = build_graph(graph, &index.grid, most_weight, watch)
     if status == DECLINED:
         publish(&index.graphs[eight], &no_use)
     if status != OK or not publish(&index.graphs[eight], graph):

@@ -1,0 +1,29 @@
+from libc.stdint cimport int64_t, uint8_t
+
+from fastmaze._blocks.types cimport Grid, Moves, Query
+from fastmaze._kernels.index.store cimport Index
+
+ctypedef struct Question:
+    Query query
+    int64_t[2] ends  # where the query's start and goal lie, if each is one cell
+    Index* index     # of a Maze, or NULL
+
+# Each of these fills part of a Question. It returns the objects that the part points into, and the
+# caller holds on to them.
+
+# The grid, the weights and the index. Returns the checked grid and weights.
+cdef tuple read_terrain(Question* question, grid, weights)
+
+# The starts and the goals. `terrain` is what read_terrain returned.
+cdef object read_ends(Question* question, grid, tuple terrain, start, goal)
+
+# The diagonal rule and its cost.
+cdef int read_moves(Moves* moves, connectivity, corners, diagonal_cost) except -1
+
+# The four direction codes.
+cdef bytes read_order(order)
+
+# Set the ends to the default pair, or its missing half. False if the grid has none.
+cdef bint fill_ends(Question* question) noexcept nogil
+
+cdef int check_one_start(const Question* question) except -1

@@ -1,0 +1,44 @@
+"""One question, one path."""
+
+from libc.stdint cimport uint8_t
+
+from fastmaze._blocks.bridge cimport answer
+from fastmaze._blocks.trail cimport Trail, new_trail
+from fastmaze._blocks.types cimport Status
+from fastmaze._blocks.watch cimport Watch, new_watch
+from fastmaze._calls.question cimport (
+    Question, check_one_start, read_ends, read_moves, read_order, read_terrain,
+)
+from fastmaze._kernels cimport best_path, first_path
+
+from fastmaze._check.moves import as_max_cost
+
+
+def solve(grid, start, goal, order):
+    cdef Question question
+    terrain = read_terrain(&question, grid, None)
+    _held = read_ends(&question, grid, terrain, start, goal)
+    check_one_start(&question)
+    codes = read_order(order)
+    cdef const uint8_t* first_choices = codes
+    cdef Trail trail = new_trail()
+    cdef Watch watch = new_watch(NULL)
+    cdef Status status
+    with nogil:
+        status = first_path.find(&question.query, first_choices, question.index, &trail, &watch)
+    return answer(status, &trail, question.query.grid.cols)
+
+
+def shortest_path(grid, start, goal, weights, connectivity, corners, diagonal_cost, max_cost):
+    cdef Question question
+    terrain = read_terrain(&question, grid, weights)
+    _held = read_ends(&question, grid, terrain, start, goal)
+    read_moves(&question.query.moves, connectivity, corners, diagonal_cost)
+    if max_cost is not None:
+        question.query.max_cost = as_max_cost(max_cost)
+    cdef Trail trail = new_trail()
+    cdef Watch watch = new_watch(NULL)
+    cdef Status status
+    with nogil:
+        status = best_path.find(&question.query, question.index, &trail, &watch)
+    return answer(status, &trail, question.query.grid.cols)
