@@ -191,8 +191,8 @@ def solve(grids, Py_ssize_t first, start, goal, order, cancel):
             continue
         try:
             grid = grids[i]
-            terrain = read_terrain(question, grid, None)
-            chunk.held += terrain, read_ends(question, grid, terrain, start, goal)
+            chunk.held.append(read_terrain(question, grid, None))
+            chunk.held.append(read_ends(question, grid, start, goal))
             check_one_start(question)
         except (TypeError, ValueError) as error:
             raise named(error, f"grids[{first + i}]") from None
@@ -204,11 +204,10 @@ cdef class Terrain:
     """One grid and its rules of movement, checked once for all the pairs of a batch."""
 
     cdef Question question
-    cdef object grid
-    cdef tuple terrain
+    cdef object grid, held
 
     def __cinit__(self, grid, weights, connectivity, corners, diagonal_cost):
-        self.grid, self.terrain = grid, read_terrain(&self.question, grid, weights)
+        self.grid, self.held = grid, read_terrain(&self.question, grid, weights)
         read_moves(&self.question.query.moves, connectivity, corners, diagonal_cost)
 
     @property
@@ -222,7 +221,7 @@ cdef class Terrain:
             chunk.items[i].question = self.question
             try:
                 chunk.held.append(
-                    read_ends(&chunk.items[i].question, self.grid, self.terrain, starts[i], goals[i])
+                    read_ends(&chunk.items[i].question, self.grid, starts[i], goals[i])
                 )
             except (TypeError, ValueError) as error:
                 raise named(error, f"starts[{first + i}], goals[{first + i}]") from None

@@ -5,7 +5,7 @@ here, and everything else, with every error, is left to `_question` and `_check`
 """
 
 from fastmaze._blocks.bridge cimport cells_of, grid_of, moves_of
-from fastmaze._blocks.types cimport AVOID, NO_DIAGONALS, Cells, plain_query
+from fastmaze._blocks.types cimport AVOID, NO_DIAGONALS, Cells, Grid, plain_query
 from fastmaze._kernels.default_ends cimport find_pair
 from fastmaze._kernels.index.store cimport Indexes
 
@@ -22,21 +22,17 @@ cdef object SQRT2 = check_moves.SQRT2
 cdef dict ORDERS = options.ORDERS
 
 
-cdef tuple read_terrain(Question* question, grid, weights):
-    cdef Indexes indexes = None
+cdef object read_terrain(Question* question, grid, weights):
+    cdef Indexes indexes = indexes_of(grid) if isinstance(grid, Maze) else None
+    if weights is None and indexes is not None:
+        set_grid(question, indexes.walls, indexes, indexes.weights)
+        return indexes
     if weights is None and type(grid) is ndarray:
         walls = as_grid(grid)
-    elif weights is None and isinstance(grid, Maze):
-        walls, weights, indexes = grid._grid, grid._weights, indexes_of(grid)
     else:
         walls, weights = _question.terrain_of(grid, weights)
-        if isinstance(grid, Maze) and walls is grid._grid:  # unless the weights added walls
-            indexes = indexes_of(grid)
-    cdef Grid cells = grid_of(walls) if indexes is None else indexes.index.grid
-    question.query = plain_query(cells, Cells(NULL, 0), Cells(NULL, 0))
-    question.index = NULL if indexes is None else &indexes.index
-    if weights is not None:
-        question.query.moves = moves_of(NO_DIAGONALS, SQRT2, weights)
+    # Infinite weights add walls, of which the indexes know nothing.
+    set_grid(question, walls, indexes if indexes is not None and walls is indexes.walls else None, weights)
     return walls, weights, indexes
 
 
@@ -44,11 +40,20 @@ cdef Indexes indexes_of(snapshot):
     # Should two threads get here at once, one's indexes serve a single call.
     indexes = snapshot._indexes
     if indexes is None:
-        indexes = snapshot._indexes = Indexes(snapshot._grid)
+        indexes = snapshot._indexes = Indexes(snapshot._grid, snapshot._weights)
     return indexes
 
 
-cdef object read_ends(Question* question, grid, tuple terrain, start, goal):
+cdef inline int set_grid(Question* question, walls, Indexes indexes, weights) except -1:
+    cdef Grid cells = grid_of(walls) if indexes is None else indexes.index.grid
+    question.query = plain_query(cells, Cells(NULL, 0), Cells(NULL, 0))
+    question.walls, question.index = <PyObject*>walls, NULL if indexes is None else &indexes.index
+    if weights is not None:
+        question.query.moves = moves_of(NO_DIAGONALS, 2, weights)
+    return 0
+
+
+cdef object read_ends(Question* question, grid, start, goal):
     cdef Query* query = &question.query
     query.starts, query.goals = Cells(NULL, 0), Cells(NULL, 0)
     if start is None and goal is None:
@@ -58,7 +63,9 @@ cdef object read_ends(Question* question, grid, tuple terrain, start, goal):
         if is_open_cell(&query.grid, goal, question.ends + 1):
             query.starts, query.goals = Cells(&question.ends[0], 1), Cells(&question.ends[1], 1)
             return None
-    starts, goals = ends = _question.ends_of(grid, terrain[0], start, goal, default_pair)
+    starts, goals = ends = _question.ends_of(
+        grid, <object>question.walls, start, goal, default_pair
+    )
     query.starts, query.goals = cells_of(starts, question.ends), cells_of(goals, question.ends + 1)
     return ends
 
@@ -68,8 +75,7 @@ cdef bint is_open_cell(const Grid* grid, cell, int64_t* index) except -1:
         cell = cell.tolist()
     if not (type(cell) is tuple or type(cell) is list) or len(cell) != 2:
         return False
-    row, col = cell
-    cdef int64_t down = as_place(row), across = as_place(col)
+    cdef int64_t down = as_place(cell[0]), across = as_place(cell[1])
     if not (0 <= down < grid.rows and 0 <= across < grid.cols):
         return False
     index[0] = down * grid.cols + across

@@ -16,8 +16,8 @@ from fastmaze._check.moves import as_max_cost
 
 def solve(grid, start, goal, order):
     cdef Question question
-    terrain = read_terrain(&question, grid, None)
-    _held = read_ends(&question, grid, terrain, start, goal)
+    _terrain = read_terrain(&question, grid, None)
+    _ends = read_ends(&question, grid, start, goal)
     check_one_start(&question)
     codes = read_order(order)
     cdef const uint8_t* first_choices = codes
@@ -31,8 +31,8 @@ def solve(grid, start, goal, order):
 
 def shortest_path(grid, start, goal, weights, connectivity, corners, diagonal_cost, max_cost):
     cdef Question question
-    terrain = read_terrain(&question, grid, weights)
-    _held = read_ends(&question, grid, terrain, start, goal)
+    _terrain = read_terrain(&question, grid, weights)
+    _ends = read_ends(&question, grid, start, goal)
     read_moves(&question.query.moves, connectivity, corners, diagonal_cost)
     if max_cost is not None:
         question.query.max_cost = as_max_cost(max_cost)

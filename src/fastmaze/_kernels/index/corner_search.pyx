@@ -8,7 +8,7 @@ from libc.math cimport INFINITY, fabs
 from libc.stdint cimport uint16_t, uint32_t
 
 from fastmaze._blocks.buffer cimport new_buffer, release
-from fastmaze._blocks.intrinsics cimport unlikely
+from fastmaze._blocks.intrinsics cimport prefetch, unlikely
 from fastmaze._blocks.radix cimport Item, Radix, empty_radix, make_room, open_radix, pop, push
 from fastmaze._blocks.scratch cimport give_back, take_zeroed
 from fastmaze._blocks.trail cimport add_steps
@@ -169,6 +169,7 @@ cdef inline void reach(
         if s.guide.settles_ties:
             state.parent = min(parent, state.parent) if cost == state.cost else state.parent
         return
+    prefetch(s.guide.graph.links + s.guide.graph.corners[corner].first_link)
     state.cost, state.parent, state.headings = cost, parent, headings
     push(&s.queue, <int64_t>(cost + state.estimate), corner, 0)
 
@@ -218,6 +219,7 @@ cdef inline void follow_links(
         for i in range(count):
             kept[useful] = link = kept[i]
             other = link >> HEADING_BITS
+            prefetch(s.guide.distances + LANDMARKS * <size_t>other if s.guide.distances else NULL)
             useful += (
                 TURNS[link & 15][corners[other].walls] & corners[other].headings
                 | s.states[other].flags & SEES_TARGET
@@ -264,7 +266,8 @@ cdef inline Status add_link(
 
 
 cdef Status measure_landmarks(const Graph* graph, double* distances, Watch* watch) noexcept nogil:
-    # Each connected part has landmarks of its own: each time, the corner farthest from the others.
+    # Each connected part has landmarks of its own: each time, the corner whose distances to the
+    # others have the greatest product. That spreads them round the rim, where they guide best.
     cdef Search s
     cdef Py_ssize_t first
     cdef Status status = open_search(&s, Guide(graph, NULL, False), False)
@@ -279,7 +282,7 @@ cdef Status measure_landmarks(const Graph* graph, double* distances, Watch* watc
 
 cdef Status measure_part(Search* s, uint32_t landmark, double* distances, Watch* watch) noexcept nogil:
     cdef Py_ssize_t i, number, other
-    cdef double nearest, farthest
+    cdef double remoteness, farthest
     cdef double* known
     cdef Status status
     for number in range(LANDMARKS):
@@ -292,10 +295,10 @@ cdef Status measure_part(Search* s, uint32_t landmark, double* distances, Watch*
         farthest = -1
         for i in range(s.touched_count):
             known = distances + LANDMARKS * <size_t>s.touched[i]
-            nearest = known[number] = s.states[s.touched[i]].cost
-            for other in range(number):
-                nearest = min(nearest, known[other])
-            if nearest > farthest:
-                farthest, landmark = nearest, s.touched[i]
+            known[number], remoteness = s.states[s.touched[i]].cost, 1
+            for other in range(number + 1):
+                remoteness *= known[other]
+            if remoteness > farthest:
+                farthest, landmark = remoteness, s.touched[i]
         forget(s)
     return OK

@@ -19,7 +19,7 @@ ctypedef struct Index:
 @cython.final
 cdef class Indexes:
     cdef Index index
-    cdef object walls
+    cdef object walls, weights  # the Maze's own, kept here to be at hand
 
 # Answer from what is known for sure: that there is no path, or only one. Otherwise DECLINED.
 cdef Status recall(Index* index, const Query* query, Trail* trail, Watch* watch) noexcept nogil

@@ -42,9 +42,9 @@ cdef char no_use  # Its address fills the slot of an index that the grid does no
 cdef class Indexes:
     """The indexes of a grid that never changes."""
 
-    def __cinit__(self, walls):
+    def __cinit__(self, walls, weights):
         cdef const uint8_t[:, ::1] cells = walls
-        self.walls, self.index.grid = walls, grid_of(cells)
+        self.walls, self.weights, self.index.grid = walls, weights, grid_of(cells)
 
     def __dealloc__(self):
         cdef int i
@@ -159,7 +159,7 @@ cdef Status by_corners(Index* index, const Query* query, Trail* trail, Watch* wa
     # wait, and the search settles ties so that their coming changes no answer.
     cdef bint is_dense = 4 * weight_of(graph) > 5 * cells_in(index)
     if published(&index.landmarks[eight]) == NULL:
-        if not is_dense or index.spent_unguided > 4 * weight_of(graph):
+        if not is_dense or index.spent_unguided > 2 * weight_of(graph):
             index.spent_unguided = 0
             status = place_landmarks(graph, &index.landmarks[eight], watch)
             if status == INTERRUPTED or (status != OK and not is_dense):

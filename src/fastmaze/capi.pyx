@@ -1,0 +1,153 @@
+"""The C interface: raw buffers in, status codes out, over the same kernels as the Python calls.
+
+Its callers have no interpreter to check their arguments, so it does that itself.
+"""
+
+from libc.math cimport INFINITY
+from libc.stdlib cimport free, malloc
+from libc.string cimport memchr
+
+from fastmaze._blocks.buffer cimport release
+from fastmaze._blocks.trail cimport Trail, count_steps, new_trail, steps_of, write_cells
+from fastmaze._blocks.types cimport NO_PATH, OK, Cells, Grid, Query, Status, plain_query
+from fastmaze._blocks.watch cimport Watch, new_watch
+from fastmaze._blocks.weights cimport packed_weights
+from fastmaze._kernels cimport best_path, first_path
+
+from fastmaze._check import grid as limits
+
+cdef int64_t MAX_CELLS = limits.MAX_CELLS, MAX_SIDE = limits.MAX_SIDE
+
+ctypedef struct Call:
+    Query query
+    int64_t start, goal
+    Trail trail
+    Watch watch
+
+
+cdef int fastmaze_api_version() noexcept nogil:
+    return FASTMAZE_API_VERSION
+
+
+cdef int fastmaze_solve(
+    const uint8_t* grid, int64_t rows, int64_t cols,
+    int64_t start_row, int64_t start_col, int64_t goal_row, int64_t goal_col,
+    const char* order,
+    int32_t* path, int64_t capacity, int64_t* length,
+) noexcept nogil:
+    cdef Call call
+    cdef uint8_t[4] codes
+    if not (check_result(path, capacity, length) and read_order(order, codes)):
+        return FASTMAZE_BAD_ARGUMENT
+    cdef int code = begin(&call, grid, rows, cols, start_row, start_col, goal_row, goal_col)
+    if code != FASTMAZE_OK:
+        return code
+    cdef Status status = first_path.find(&call.query, codes, NULL, &call.trail, &call.watch)
+    return finish(&call, status, path, capacity, length)
+
+
+cdef int fastmaze_shortest_path(
+    const uint8_t* grid, int64_t rows, int64_t cols,
+    int64_t start_row, int64_t start_col, int64_t goal_row, int64_t goal_col,
+    const double* weights, int moves, double diagonal_cost,
+    int32_t* path, int64_t capacity, int64_t* length,
+) noexcept nogil:
+    cdef Call call
+    cdef uint8_t* walls = NULL
+    cdef Status status
+    if not (check_result(path, capacity, length) and 0 <= moves <= FASTMAZE_FOUR):
+        return FASTMAZE_BAD_ARGUMENT
+    cdef int code = begin(&call, grid, rows, cols, start_row, start_col, goal_row, goal_col)
+    if moves != FASTMAZE_FOUR:
+        call.query.moves.diagonals, call.query.moves.diagonal_cost = moves, diagonal_cost
+        code = code if 0 < diagonal_cost < INFINITY else FASTMAZE_BAD_ARGUMENT
+    if code == FASTMAZE_OK and weights != NULL:
+        code = add_weights(&call, weights, &walls)
+    if code == FASTMAZE_OK:
+        status = best_path.find(&call.query, NULL, &call.trail, &call.watch)
+        code = finish(&call, status, path, capacity, length)
+    free(walls)
+    return code
+
+
+cdef bint check_result(const int32_t* path, int64_t capacity, int64_t* length) noexcept nogil:
+    if length == NULL:
+        return False
+    length[0] = 0
+    return capacity == 0 or (capacity > 0 and path != NULL)
+
+
+cdef bint read_order(const char* order, uint8_t* codes) noexcept nogil:
+    cdef const char* letters = "ESWNeswn"
+    cdef const char* letter
+    cdef int i, seen = 0
+    for i in range(4):
+        letter = letters + i if order == NULL else <const char*>memchr(letters, order[i], 8)
+        if letter == NULL:
+            return False
+        codes[i] = (letter - letters) & 3
+        seen |= 1 << codes[i]
+    return seen == 15 and (order == NULL or order[4] == 0)
+
+
+cdef int begin(
+    Call* call, const uint8_t* cells, int64_t rows, int64_t cols,
+    int64_t start_row, int64_t start_col, int64_t goal_row, int64_t goal_col,
+) noexcept nogil:
+    if cells == NULL or not (0 < rows <= MAX_SIDE and 0 < cols <= MAX_SIDE) or rows * cols > MAX_CELLS:
+        return FASTMAZE_BAD_ARGUMENT
+    if not (0 <= start_row < rows and 0 <= start_col < cols):
+        return FASTMAZE_BAD_START
+    if not (0 <= goal_row < rows and 0 <= goal_col < cols):
+        return FASTMAZE_BAD_GOAL
+    call.start, call.goal = start_row * cols + start_col, goal_row * cols + goal_col
+    call.query = plain_query(Grid(cells, rows, cols), Cells(&call.start, 1), Cells(&call.goal, 1))
+    call.trail, call.watch = new_trail(), new_watch(NULL)
+    call.watch.hears_signals = False
+    return check_ends(call)
+
+
+cdef inline int check_ends(const Call* call) noexcept nogil:
+    if call.query.grid.cells[call.start]:
+        return FASTMAZE_BAD_START
+    return FASTMAZE_BAD_GOAL if call.query.grid.cells[call.goal] else FASTMAZE_OK
+
+
+cdef int add_weights(Call* call, const double* weights, uint8_t** walls) noexcept nogil:
+    # If any weight is infinite, `walls` gets a copy of the grid with a wall there.
+    cdef Grid grid = call.query.grid
+    cdef double weight, least = INFINITY, most = 0
+    cdef bint adds_walls = False
+    cdef int64_t cell
+    for cell in range(grid.rows * grid.cols):
+        weight = weights[cell]
+        if least <= weight <= most or grid.cells[cell]:
+            continue
+        if not weight >= 0:
+            return FASTMAZE_BAD_ARGUMENT
+        if weight == INFINITY:
+            adds_walls = True
+        else:
+            least, most = min(least, weight), max(most, weight)
+    call.query.moves.weights = packed_weights(weights, grid.cols, min(least, most), most)
+    if adds_walls:
+        walls[0] = <uint8_t*>malloc(grid.rows * grid.cols)
+        if walls[0] == NULL:
+            return FASTMAZE_NO_MEMORY
+        for cell in range(grid.rows * grid.cols):
+            walls[0][cell] = grid.cells[cell] | (weights[cell] == INFINITY)
+        call.query.grid.cells = walls[0]
+    return check_ends(call)
+
+
+cdef int finish(
+    Call* call, Status status, int32_t* path, int64_t capacity, int64_t* length
+) noexcept nogil:
+    cdef int code = FASTMAZE_NO_PATH if status == NO_PATH else FASTMAZE_NO_MEMORY
+    if status == OK:
+        length[0] = 1 + count_steps(steps_of(&call.trail), call.trail.count)
+        code = FASTMAZE_OK if length[0] <= capacity else FASTMAZE_TOO_LONG
+    if code == FASTMAZE_OK:
+        write_cells(&call.trail, call.query.grid.cols, path)
+    release(&call.trail.steps)
+    return code
