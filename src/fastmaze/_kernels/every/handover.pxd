@@ -4,8 +4,9 @@ from libc.stdint cimport int32_t
 
 from fastmaze._blocks.watch cimport Watch
 
-# A new (count, 2) int32 array, and where to write it. No Python code runs meanwhile.
-cdef object new_path(Py_ssize_t count, int32_t** cells)
+# A new (count, 2) int32 array of `cells`. `state` becomes `done` only if that succeeds, so that an
+# exception loses no path. Python code runs meanwhile only for a path of millions of cells.
+cdef object copy_path(const int32_t* cells, Py_ssize_t count, int* state, int done)
 
 cdef int take_a_break(Watch* watch) except -1
 

@@ -4,9 +4,11 @@ NumPy's headers do not keep to the stable ABI, so the little that is needed is d
 function's place in the table, and that of an array's data, are part of NumPy's own ABI.
 """
 
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from cpython.ref cimport Py_XINCREF
+from libc.string cimport memcpy
 
 from fastmaze._blocks.bridge cimport raise_for
 from fastmaze._blocks.watch cimport look_around
@@ -17,11 +19,16 @@ import numpy as np
 
 cdef enum:
     NEW_FROM_DESCR = 94
+    PIECE = 1 << 22  # numbers copied between two looks for Ctrl-C
 
-ctypedef object (*NewFromDescr)(
+ctypedef PyObject* (*NewFromDescr)(
     PyObject* subtype, PyObject* dtype, int dimensions, const Py_ssize_t* shape,
     const Py_ssize_t* strides, void* data, int flags, PyObject* parent,
-)
+) except NULL
+
+cdef extern from *:
+    # A new reference as an object. A cast would count it up and down, which stalls the CPU.
+    object take_over "(PyObject*)"(PyObject* reference)
 
 cdef object core = "numpy.core" if np.__version__.startswith("1.") else "numpy._core"
 cdef object table = import_module(f"{core}._multiarray_umath")._ARRAY_API
@@ -31,11 +38,28 @@ cdef object NDARRAY = np.ndarray
 cdef object INT32 = np.dtype(np.int32)
 
 
-cdef object new_path(Py_ssize_t count, int32_t** cells):
+cdef object copy_path(const int32_t* cells, Py_ssize_t count, int* state, int done):
     cdef Py_ssize_t[2] shape = [count, 2]
     Py_XINCREF(<PyObject*>INT32)  # The array takes this reference over.
-    array = new_array(<PyObject*>NDARRAY, <PyObject*>INT32, 2, shape, NULL, NULL, 0, NULL)
-    cells[0] = (<int32_t**>(<PyObject*>array + 1))[0]  # It follows the object's header.
+    cdef PyObject* array = new_array(
+        <PyObject*>NDARRAY, <PyObject*>INT32, 2, shape, NULL, NULL, 0, NULL
+    )
+    cdef int32_t* target = (<int32_t**>(array + 1))[0]  # It follows the object's header.
+    if count > PIECE:
+        return copy_in_pieces(take_over(array), target, cells, count, state, done)
+    memcpy(target, cells, count * 2 * sizeof(int32_t))
+    state[0] = done
+    return take_over(array)
+
+
+cdef object copy_in_pieces(
+    array, int32_t* target, const int32_t* cells, Py_ssize_t count, int* state, int done
+):
+    cdef Py_ssize_t first, size = 2 * count
+    for first in range(0, size, PIECE):
+        PyErr_CheckSignals()
+        memcpy(target + first, cells + first, min(size - first, <int>PIECE) * sizeof(int32_t))
+    state[0] = done
     return array
 
 

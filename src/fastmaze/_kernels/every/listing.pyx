@@ -5,14 +5,14 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.pythread cimport PyThread_get_thread_ident
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.stdlib cimport calloc, free, malloc
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from fastmaze._blocks.bridge cimport cells_of, grid_of, raise_for
 from fastmaze._blocks.buffer cimport release, reserve
 from fastmaze._blocks.types cimport NO_MEMORY, OK, Cells, Grid, Status, col_step, row_step
 from fastmaze._blocks.watch cimport Watch, new_watch, spend
 from fastmaze._kernels.every.budget cimport Budget, open_budget
-from fastmaze._kernels.every.handover cimport new_path, pace
+from fastmaze._kernels.every.handover cimport copy_path, pace
 from fastmaze._kernels.every.lookahead cimport Flood, leave_detour, leave_pocket, set_deadlines
 from fastmaze._kernels.every.prune cimport Core, drop_core, prune
 from fastmaze._kernels.every.walk cimport (
@@ -109,9 +109,8 @@ cdef class Paths:
             if self.walk.state == FINISHED:
                 self.release_memory()
                 raise StopIteration
-            path = self.copy_path()
-            self.walk.state = HANDED_OVER  # Only now, so that an exception loses no path.
-            return path
+            cells = <int32_t*>self.walk.path.data
+            return copy_path(cells, self.walk.depth + 1, &self.walk.state, HANDED_OVER)
         finally:
             self.is_busy = False
             self.process = 0
@@ -281,16 +280,3 @@ cdef class Paths:
             drop_core(&budget, &core)
         self.is_pruned = status == OK or status == NO_MEMORY  # It only saves time.
         return 0 if self.is_pruned else raise_for(status)
-
-    cdef inline object copy_path(self):
-        cdef Py_ssize_t count, done = 0, cells = self.walk.depth + 1
-        cdef const int32_t* source = <int32_t*>self.walk.path.data
-        cdef int32_t* target
-        path = new_path(cells, &target)
-        while done < cells:
-            count = min(cells - done, <Py_ssize_t>PIECE)
-            memcpy(target + 2 * done, source + 2 * done, count * 2 * sizeof(int32_t))
-            done += count
-            if done < cells:
-                PyErr_CheckSignals()
-        return path

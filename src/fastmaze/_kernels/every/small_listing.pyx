@@ -12,7 +12,7 @@ from fastmaze._blocks.bridge cimport cells_of, grid_of
 from fastmaze._blocks.intrinsics cimport lowest_bit
 from fastmaze._blocks.types cimport Cells, Grid, col_step, row_step
 from fastmaze._blocks.watch cimport Watch, new_watch
-from fastmaze._kernels.every.handover cimport new_path, pace
+from fastmaze._kernels.every.handover cimport copy_path, pace
 
 cdef enum:
     SMALL_CELLS = 64
@@ -37,7 +37,7 @@ ctypedef struct SmallWalk:
     int fork_count
     int32_t[SMALL_CELLS][2] path
     int depth
-    bint is_found  # whether that path is yet to be handed over
+    int is_found  # whether that path is yet to be handed over
 
 
 @cython.final
@@ -60,15 +60,11 @@ cdef class SmallPaths:
         return self
 
     def __next__(self):
-        cdef int32_t* target
         pace(&self.watch, 0)
         if not self.walk.is_found and not find_next(&self.walk):
             raise StopIteration
-        self.walk.is_found = True  # so that a failed allocation loses no path
-        path = new_path(self.walk.depth + 1, &target)
-        memcpy(target, self.walk.path, (self.walk.depth + 1) * 2 * sizeof(int32_t))
-        self.walk.is_found = False
-        return path
+        self.walk.is_found = True
+        return copy_path(&self.walk.path[0][0], self.walk.depth + 1, &self.walk.is_found, False)
 
 
 cdef inline uint64_t bit(Py_ssize_t cell) noexcept nogil:
@@ -99,32 +95,36 @@ cdef void start_walk(
     memcpy(walk.path[0], walk.position[start], 2 * sizeof(int32_t))
     walk.is_found = walk.goals & bit(start) != 0
     if max_steps and not walk.is_found:
-        walk.forks[0] = Fork(free, in_reach(walk, free, walk.around[start] & free, 0), start, 0)
+        walk.forks[0] = Fork(free, walk.around[start] & free, start, 0)
+        keep_in_reach(walk, &walk.forks[0])
         walk.fork_count = walk.forks[0].untried != 0
 
 
-cdef inline uint64_t in_reach(
-    const SmallWalk* walk, uint64_t free, uint64_t choices, int depth
-) noexcept nogil:
-    # Those of `choices`, one step beyond `depth`, from which a goal can be reached in time.
+cdef inline void keep_in_reach(const SmallWalk* walk, Fork* fork) noexcept nogil:
+    # Drop the choices from which no goal can be reached in time.
+    cdef uint64_t free = fork.free
     cdef uint64_t eastward = free & walk.not_first, westward = free & walk.not_last
     cdef uint64_t before = 0, reached = walk.goals
-    cdef int rings = walk.max_steps - depth - 1
-    while (reached != before) & (choices & ~reached != 0) & (rings > 0):
+    cdef int rings = walk.max_steps - fork.depth - 1
+    while fork.untried & ~reached:
+        if reached == before or rings == 0:
+            fork.untried &= reached
+            fork.free = reached  # The flood is complete, so later junctions can ignore the rest.
+            return
         before = reached
         reached |= (
             reached << 1 & eastward | reached >> 1 & westward
             | (reached << walk.row_shift | reached >> walk.row_shift) & free
         )
         rings -= 1
-    return choices & reached
 
 
 cdef inline uint64_t first_of(const uint64_t* neighbours, uint64_t choices) noexcept nogil:
-    cdef unsigned choice, possible = 0
-    for choice in range(4):
-        possible |= (neighbours[choice] & choices != 0) << choice
-    return neighbours[lowest_bit(possible)]
+    cdef int choice
+    for choice in range(3):
+        if neighbours[choice] & choices:
+            return neighbours[choice]
+    return neighbours[3]
 
 
 cdef bint find_next(SmallWalk* walk) noexcept nogil:
@@ -150,4 +150,5 @@ cdef bint find_next(SmallWalk* walk) noexcept nogil:
             taken = walk.around[at.cell] & at.free
             if taken & (taken - 1):
                 break
-        at.untried = in_reach(walk, at.free, taken, at.depth)
+        at.untried = taken
+        keep_in_reach(walk, &at)
