@@ -18,14 +18,22 @@ def cells_in(paths):
     return sum(map(len, paths))
 
 
-@race("all_paths, open 6 x 6", ["1,262,816 paths"], Against("rustworkx", target=10, slow=True))
-def test_all_paths(runner, case):
+def count(paths):
+    return sum(1 for _ in paths)
+
+
+@race(
+    "all_paths, open 6 x 6",
+    {"count the paths": count, "add up their lengths": cells_in},
+    Against("rustworkx", target=10, slow=True),
+)
+def test_all_paths(runner, use):
     if runner == "rustworkx":
         peer = peers.load(runner)
         graph = peer.generators.grid_graph(6, 6)
-        return Run(lambda: cells_in(peer.all_simple_paths(graph, 0, 35)))
+        return Run(lambda: use(peer.all_simple_paths(graph, 0, 35)))
     grid = floor(6, 6)
-    return Run(lambda: cells_in(fastmaze.all_paths(grid)))
+    return Run(lambda: use(fastmaze.all_paths(grid)))
 
 
 def with_loops(family, size, loops):
@@ -101,8 +109,8 @@ def test_longest_path(runner, make):
 
 @race("shortest_tour, braided", {"20 stops, 201²": (20, 201), "8 stops, 2001²": (8, 2001)})
 def test_shortest_tour(runner, case):
-    count, size = case
+    stop_count, size = case
     grid = families.grid("braided", size)
-    stops = np.random.default_rng(families.SEED).choice(np.argwhere(grid == 0), count)
+    stops = np.random.default_rng(families.SEED).choice(np.argwhere(grid == 0), stop_count)
     ends = families.corners(grid)
     return Run(lambda: fastmaze.shortest_tour(grid, stops, *ends), len)

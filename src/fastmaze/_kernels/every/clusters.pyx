@@ -11,7 +11,7 @@ from fastmaze._kernels.every.budget cimport grow
 from fastmaze._kernels.every.table cimport SLOTS
 
 cdef enum:
-    WIDEST = 200  # Estimates stop growing here, far beyond what can be done.
+    WIDEST = 64  # Estimates stop growing here, far beyond what can be done.
 
 # Strands in a plane cannot cross, so the states of a frontier are about its Motzkin number.
 cdef double STATES[WIDEST + 1]

@@ -10,7 +10,7 @@ from fastmaze._kernels.every.walk cimport Walk
 ctypedef struct Flood:
     Watch* watch
     Buffer queue
-    Py_ssize_t count  # of cells in the queue; they are marked SEEN
+    Py_ssize_t count  # of cells in the queue; they stay marked SEEN until the next flood
     int64_t effort    # how many more it may take; below 0 once it has given up
 
 # Set every deadline by the distance to the goals. They must be 0 before.

@@ -25,21 +25,20 @@ cdef enum:
 
 cdef Status set_deadlines(Walk* walk, Flood* flood) noexcept nogil:
     flood.effort = INT64_MAX
-    cdef Status status = spread(walk, flood, WALL | ON_PATH, walk.max_steps, SET, NO_CELL)
-    dry(walk, flood)
-    return status
+    return spread(walk, flood, WALL | ON_PATH, walk.max_steps, SET, NO_CELL)
 
 
 cdef Status leave_pocket(Walk* walk, Flood* flood) noexcept nogil:
     cdef uint8_t blocked = WALL | ON_PATH | (0 if walk.late else FAILED)
     cdef Status status = spread(walk, flood, blocked, INT64_MAX, KEEP, walk.head)
+    if status != OK or flood.effort < 0:
+        return status
     cdef Py_ssize_t depth = walk.depth
     cdef int64_t cell = walk.head
-    while flood.effort >= 0 and depth > walk.proven and not touches_flood(walk, cell):
+    while depth > walk.proven and not touches_flood(walk, cell):
         cell -= walk.step[levels_of(walk)[depth].came]
         depth -= 1
-    dry(walk, flood)
-    return retreat(walk, depth) if status == OK else status
+    return retreat(walk, depth)
 
 
 cdef Status leave_detour(Walk* walk, Flood* flood) noexcept nogil:
@@ -53,7 +52,6 @@ cdef Status leave_detour(Walk* walk, Flood* flood) noexcept nogil:
         cell = toggle_tail(walk, middle)
         status = spread(walk, flood, WALL | ON_PATH, walk.max_steps - middle - 1, KEEP, cell)
         in_reach = touches_flood(walk, cell)
-        dry(walk, flood)
         toggle_tail(walk, middle)
         if status != OK or flood.effort < 0:
             return status
@@ -63,9 +61,7 @@ cdef Status leave_detour(Walk* walk, Flood* flood) noexcept nogil:
         elif retreat(walk, middle - 1) != OK:
             return NO_MEMORY
     # One ring of cells that are too far is enough to keep the walk from all the others.
-    status = spread(walk, flood, WALL | ON_PATH, walk.max_steps - good + 1, TIGHTEN, NO_CELL)
-    dry(walk, flood)
-    return status
+    return spread(walk, flood, WALL | ON_PATH, walk.max_steps - good + 1, TIGHTEN, NO_CELL)
 
 
 cdef int64_t toggle_tail(Walk* walk, Py_ssize_t depth) noexcept nogil:
@@ -93,11 +89,10 @@ cdef Status spread(
     cdef int64_t* queue
     cdef uint8_t* marks = walk.marks
     cdef bint is_new
-    cdef Status status = OK
-    flood.count = 0
+    cdef Status status = dry(walk, flood)
     flood.effort -= walk.goal_count
-    if flood.effort < 0 or reach < 0:
-        return OK
+    if status != OK or flood.effort < 0 or reach < 0:
+        return status
     if not reserve(&flood.queue, walk.goal_count * sizeof(int64_t)):
         return NO_MEMORY
     for i in range(walk.goal_count):
@@ -139,8 +134,10 @@ cdef inline bint set_deadline(Walk* walk, int64_t cell, int64_t distance, int ho
     return True
 
 
-cdef void dry(Walk* walk, Flood* flood) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(flood.count):
-        walk.marks[(<int64_t*>flood.queue.data)[i]] &= ~SEEN
-    flood.count = 0
+cdef Status dry(Walk* walk, Flood* flood) noexcept nogil:
+    cdef Status status = OK
+    while flood.count and status == OK:
+        flood.count -= 1
+        walk.marks[(<int64_t*>flood.queue.data)[flood.count]] &= ~SEEN
+        status = spend(flood.watch, 1)
+    return status

@@ -25,6 +25,7 @@ cdef enum:
     ONE_LIMB = 64  # nodes. Clusters whose counts stay this small are the cheapest to multiply by.
     FRESH_SWEEPS = 3
     SWEEPS = 8     # for each clustering; the rest vary the best of them
+    HOPELESS = 48  # A sweep this wide is not even worth varying.
     TAKEN = -1
 
 cdef double SHARE_FOR_PLANNING = 0.1
@@ -110,9 +111,9 @@ cdef Status try_sweeps(Planner* planner) noexcept nogil:
     cdef int attempt
     for attempt in range(SWEEPS):
         if attempt < FRESH_SWEEPS:
-            status = sweep(planner, fresh_rule(planner, attempt))
-        else:
-            status = sweep(planner, varied_rule(planner))
+            status = sweep(planner, fresh_rule(planner, attempt), least)
+        elif least < INFINITY:
+            status = sweep(planner, varied_rule(planner), least)
         if status == OK and planner.cost < least:
             least = planner.cost
             memcpy(planner.best, planner.order, found.count * sizeof(int))
@@ -164,8 +165,8 @@ cdef inline double place_of(const Planner* planner, const Rule* rule, int name) 
     return rule.per_row * (cell // planner.cols) + rule.per_col * (cell % planner.cols)
 
 
-cdef Status sweep(Planner* planner, Rule rule) noexcept nogil:
-    # Complete planner.order, and estimate its cost.
+cdef Status sweep(Planner* planner, Rule rule, double to_beat) noexcept nogil:
+    # Complete planner.order, and estimate its cost: infinite if it was given up.
     cdef Clustering* found = &planner.plan.clustering
     cdef Estimate whole = Estimate(1, 0, 0, 0)
     cdef const Cluster* cluster
@@ -174,7 +175,7 @@ cdef Status sweep(Planner* planner, Rule rule) noexcept nogil:
     for i in range(found.count):
         planner.shared[found.live[i]] = 0
     planner.cost, planner.fits, planner.waiting = found.cost, True, 0
-    planner.effort += 20.0 * found.count
+    planner.effort += 4.0 * found.count
     for i in range(found.count):
         if i < rule.kept:
             name = planner.order[i]
@@ -184,6 +185,10 @@ cdef Status sweep(Planner* planner, Rule rule) noexcept nogil:
         cluster = found.clusters + name
         planner.fits &= whole.width + cluster.size.width - planner.shared[name] <= SLOTS
         planner.cost += estimate_join(&whole, &cluster.size, planner.shared[name], found.longest)
+        planner.effort += 16
+        if planner.cost >= to_beat or whole.width > HOPELESS:
+            planner.cost = INFINITY
+            break
         status = take(planner, &rule, name)
         if status != OK:
             break

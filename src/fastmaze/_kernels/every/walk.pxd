@@ -15,7 +15,7 @@ cdef enum:  # the bits of a cell's mark
     ON_PATH = 4
     FAILED = 8   # and so listed among the failures
     GOAL = 16
-    SEEN = 32    # only during a look ahead
+    SEEN = 32    # by the latest look ahead
 
 cdef enum:  # where a walk stands
     SEARCHING, FOUND, HANDED_OVER, FINISHED

@@ -3,6 +3,9 @@
 from fastmaze._blocks.intrinsics cimport lowest_bit, unlikely
 from fastmaze._blocks.types cimport NO_MEMORY, OK
 
+cdef enum:
+    FORGET_AT_ONCE = 1 << 14  # so that Ctrl-C is heard meanwhile
+
 
 cdef Status advance(Walk* walk, Py_ssize_t moves) noexcept nogil:
     if not (
@@ -21,6 +24,8 @@ cdef Status advance(Walk* walk, Py_ssize_t moves) noexcept nogil:
         if untried == 0:
             if unlikely(here.depth == 0):
                 here.state = FINISHED
+                break
+            if here.depth == here.proven and not forget_failures(&here):
                 break
             step_back(&here, walk.step)
             untried = levels[here.depth].untried
@@ -85,18 +90,19 @@ cdef inline void step_back(Walk* walk, const Py_ssize_t* step) noexcept nogil:
         fail(walk, walk.head, walk.depth)
     else:
         walk.proven -= 1
-        forget_failures(walk)
     walk.head -= step[levels_of(walk)[walk.depth].came]
     walk.depth -= 1
 
 
-cdef inline void forget_failures(Walk* walk) noexcept nogil:
+cdef inline bint forget_failures(Walk* walk) noexcept nogil:
+    # The head is about to leave a path that reached a goal. False if there are more to forget.
     cdef const Failure* failures = <Failure*>walk.failures.data
-    cdef Py_ssize_t i
-    for i in range(walk.failure_count):
+    cdef Py_ssize_t i, kept = max(0, walk.failure_count - FORGET_AT_ONCE)
+    for i in range(kept, walk.failure_count):
         walk.marks[failures[i].cell] &= ~FAILED
         if walk.deadlines != NULL:
             walk.deadlines[failures[i].cell] = failures[i].deadline
-    walk.failed += walk.failure_count
-    walk.failure_count = 0
-    walk.late = False
+    walk.failed += walk.failure_count - kept
+    walk.failure_count = kept
+    walk.late &= kept > 0
+    return kept == 0
