@@ -1,13 +1,12 @@
 """Make arrays through NumPy's C interface: a call of np.empty costs more than finding a path.
 
 NumPy's headers do not keep to the stable ABI, so the little that is needed is declared here. The
-function's place in the table, and that of an array's data, are part of NumPy's own ABI.
+function's place in the table, and those of an array's fields, are part of NumPy's own ABI.
 """
 
 from cpython.exc cimport PyErr_CheckSignals
-from cpython.object cimport PyObject
 from cpython.pycapsule cimport PyCapsule_GetPointer
-from cpython.ref cimport Py_XINCREF
+from cpython.ref cimport Py_XDECREF, Py_XINCREF
 from libc.string cimport memcpy
 
 from fastmaze._blocks.bridge cimport raise_for
@@ -19,7 +18,18 @@ import numpy as np
 
 cdef enum:
     NEW_FROM_DESCR = 94
+    FRESH_FLAGS = 0x505  # C-contiguous, owns its data, aligned, writeable
     PIECE = 1 << 22  # numbers copied between two looks for Ctrl-C
+
+ctypedef struct Fields:  # of an array; they follow the object's header
+    int32_t* data
+    int dimensions
+    Py_ssize_t* shape
+    Py_ssize_t* strides
+    PyObject* base
+    PyObject* dtype
+    int flags
+    PyObject* weak_references
 
 ctypedef PyObject* (*NewFromDescr)(
     PyObject* subtype, PyObject* dtype, int dimensions, const Py_ssize_t* shape,
@@ -29,6 +39,7 @@ ctypedef PyObject* (*NewFromDescr)(
 cdef extern from *:
     # A new reference as an object. A cast would count it up and down, which stalls the CPU.
     object take_over "(PyObject*)"(PyObject* reference)
+    Py_ssize_t references "Py_REFCNT"(PyObject* target)
 
 cdef object core = "numpy.core" if np.__version__.startswith("1.") else "numpy._core"
 cdef object table = import_module(f"{core}._multiarray_umath")._ARRAY_API
@@ -44,7 +55,7 @@ cdef object copy_path(const int32_t* cells, Py_ssize_t count, int* state, int do
     cdef PyObject* array = new_array(
         <PyObject*>NDARRAY, <PyObject*>INT32, 2, shape, NULL, NULL, 0, NULL
     )
-    cdef int32_t* target = (<int32_t**>(array + 1))[0]  # It follows the object's header.
+    cdef int32_t* target = (<Fields*>(array + 1)).data
     if count > PIECE:
         return copy_in_pieces(take_over(array), target, cells, count, state, done)
     memcpy(target, cells, count * 2 * sizeof(int32_t))
@@ -61,6 +72,34 @@ cdef object copy_in_pieces(
         memcpy(target + first, cells + first, min(size - first, <int>PIECE) * sizeof(int32_t))
     state[0] = done
     return array
+
+
+cdef object recycle_path(
+    PyObject** spares, const int32_t* cells, Py_ssize_t count, int* state, int done
+):
+    # As zip does with its tuples. There are two, because a loop still holds the path before.
+    cdef PyObject* array = spares[0] if is_as_new(spares[0], count) else spares[1]
+    if array == spares[1] and not is_as_new(array, count):
+        path = copy_path(cells, count, state, done)
+        Py_XINCREF(<PyObject*>path)
+        spares[0], spares[1] = <PyObject*>path, spares[0]
+        Py_XDECREF(array)  # Last, since it may run the callback of a weak reference.
+        return path
+    memcpy((<Fields*>(array + 1)).data, cells, count * 2 * sizeof(int32_t))
+    state[0] = done
+    return <object>array
+
+
+cdef inline bint is_as_new(PyObject* array, Py_ssize_t count) noexcept:
+    # Whether nobody else can reach it, and the caller has changed nothing but its numbers.
+    if array == NULL or references(array) != 1:
+        return False
+    cdef const Fields* fields = <Fields*>(array + 1)
+    return (
+        fields.weak_references == NULL and fields.flags == FRESH_FLAGS
+        and fields.dtype == <PyObject*>INT32 and fields.dimensions == 2
+        and fields.shape[0] == count and fields.shape[1] == 2
+    )
 
 
 cdef int take_a_break(Watch* watch) except -1:

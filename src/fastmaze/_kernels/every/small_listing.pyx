@@ -5,6 +5,8 @@ enough for every junction, and the walk never takes a step that leads nowhere.
 """
 
 cimport cython
+from cpython.object cimport PyObject
+from cpython.ref cimport Py_XDECREF
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
@@ -12,7 +14,7 @@ from fastmaze._blocks.bridge cimport cells_of, grid_of
 from fastmaze._blocks.intrinsics cimport lowest_bit
 from fastmaze._blocks.types cimport Cells, Grid, col_step, row_step
 from fastmaze._blocks.watch cimport Watch, new_watch
-from fastmaze._kernels.every.handover cimport copy_path, pace
+from fastmaze._kernels.every.handover cimport pace, recycle_path
 
 cdef enum:
     SMALL_CELLS = 64
@@ -46,6 +48,7 @@ cdef class SmallPaths:
 
     cdef SmallWalk walk
     cdef Watch watch
+    cdef PyObject* spares[SMALL_CELLS][2]  # by steps: a new array costs more than finding a path
 
     def __cinit__(
         self, const uint8_t[:, ::1] walls not None, int start, goals, bytes order not None,
@@ -56,6 +59,12 @@ cdef class SmallPaths:
         start_walk(&self.walk, &grid, start, cells_of(goals, &goal), order, max_steps)
         self.watch = new_watch(NULL)
 
+    def __dealloc__(self):
+        cdef int depth
+        for depth in range(SMALL_CELLS):
+            Py_XDECREF(self.spares[depth][0])
+            Py_XDECREF(self.spares[depth][1])
+
     def __iter__(self):
         return self
 
@@ -64,7 +73,10 @@ cdef class SmallPaths:
         if not self.walk.is_found and not find_next(&self.walk):
             raise StopIteration
         self.walk.is_found = True
-        return copy_path(&self.walk.path[0][0], self.walk.depth + 1, &self.walk.is_found, False)
+        return recycle_path(
+            self.spares[self.walk.depth], &self.walk.path[0][0], self.walk.depth + 1,
+            &self.walk.is_found, False,
+        )
 
 
 cdef inline uint64_t bit(Py_ssize_t cell) noexcept nogil:
