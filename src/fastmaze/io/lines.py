@@ -1,0 +1,67 @@
+"""The lines of a text, as places in its UTF-8 bytes, so that a large file is never copied."""
+
+import numpy as np
+
+from fastmaze._kernels import scan_text
+from fastmaze._types import AnyArray, Bytes, Indices
+
+_BATCH = 1 << 14  # lines found in one call
+_SAMPLE_LINES = 16
+_SAMPLE_BYTES = 400
+
+
+class Lines:
+    """Each line runs from `begins` to `ends`; its ink, the part between its outer spaces, from
+    `firsts` to `lasts`. Empty lines are left out, and `numbers` tells where they were.
+    """
+
+    def __init__(self, data: Bytes, spans: Indices) -> None:
+        self.data, self.spans = data, spans
+        self.begins, self.firsts, self.lasts, self.ends, self.numbers = spans.T
+
+    @classmethod
+    def split(cls, data: Bytes, newline: str = "\n") -> "Lines":
+        batches = [np.empty((0, 5), np.int64)]
+        at, number = 3 if data[:3].tobytes() == b"\xef\xbb\xbf" else 0, 1
+        while at < len(data):
+            spans = np.empty((min(_BATCH, len(data)), 5), np.int64)
+            count, at, number = scan_text.split_lines(data, ord(newline), at, number, spans)
+            batches.append(spans[:count])
+        lines = cls(data, np.concatenate(batches))
+        if newline == "\n" and len(lines) == 1 and ord("\r") in data[: lines.lasts[0]]:
+            return cls.split(data, "\r")
+        return lines
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    def __getitem__(self, which: slice | AnyArray) -> "Lines":
+        return Lines(self.data, self.spans[which])
+
+    def without(self, first: int, stop: int) -> "Lines":
+        return Lines(self.data, np.concatenate([self.spans[:first], self.spans[stop:]]))
+
+    def inked(self) -> "Lines":
+        has_ink = self.lasts > self.firsts
+        return self if has_ink.all() else self[has_ink]
+
+    def ink(self, index: int, limit: int | None = _SAMPLE_BYTES) -> str:
+        """A line without its outer spaces, cut at `limit` bytes."""
+        return decode(self.data[self.firsts[index] : self.lasts[index]][:limit])
+
+    def sample(self) -> list[str]:
+        """The beginnings of some lines from all over, enough to tell how the text is laid out."""
+        picked = range(0, len(self), 1 + len(self) // _SAMPLE_LINES)
+        return [self.ink(index).rstrip("\ufffd") for index in picked]
+
+    def fault(self, index: int, cause: str) -> ValueError:
+        return ValueError(f"line {self.numbers[index]}: {cause}")
+
+
+def decode(data: Bytes | bytes) -> str:
+    return bytes(data).decode("utf-8-sig", "replace")
+
+
+def quoted(text: str) -> str:
+    """A piece of a file, short enough for a message."""
+    return repr(text if len(text) <= 40 else text[:37] + "...")

@@ -1,0 +1,175 @@
+"""Drawings of rooms: `+--+`, the `o---o` of micromouse files, box characters, and `_|`.
+
+H x W rooms become (2H + 1) x (2W + 1) cells: a room, the four sides of it and its corner posts.
+"""
+
+from itertools import pairwise
+from typing import TypeAlias
+
+import numpy as np
+
+from fastmaze._types import AnyArray, Bools, Indices
+from fastmaze.io.table import Table
+from fastmaze.io.text import blanks, legend
+
+_FLAT = frozenset("-=─━═")
+_UPRIGHT = frozenset("|│┃║")
+_CORNERS = frozenset("+" + legend.BOX) - _FLAT - _UPRIGHT
+_POSTS = frozenset("oO.*·")  # Elsewhere than in the top line, these may show a path.
+_IN_DOORS = frozenset(" .,:*·<>^vPp" + legend.MARKS + legend.ARROWS)
+_OTHER_WALLS = frozenset("#%@█")
+
+_FIX = "mend the drawing, or name the wall characters with walls= to make each character a cell"
+
+Rooms: TypeAlias = tuple[Bools, AnyArray | None, AnyArray | None]
+
+
+def read_rooms(table: Table, walls: str | None) -> Rooms | None:
+    """The grid, start and goal of a drawing, or None if the table is no drawing."""
+    symbols = table.counts.keys()
+    if table.separator or len(table.cells) < 2 or symbols & _OTHER_WALLS:
+        return None
+    if symbols & _FLAT and (symbols & _UPRIGHT or "--" in table.lines.ink(0).strip("-")):
+        if not (symbols & _UPRIGHT or _alternates(table)):
+            return None
+        read = _read_posts_and_walls
+    elif "_" in symbols and "|" in symbols:
+        read = _read_underscores
+    else:
+        return None
+    if walls is not None and not symbols & (_FLAT | _UPRIGHT | {"_"}) <= set(walls):
+        return None
+    try:
+        grid, rows, cols = read(table)
+    except ValueError:
+        if walls is not None:
+            return None
+        raise
+    _check_bottom(table, grid)
+    start, goal = (
+        None if cells is None else _place(cells, rows, cols)
+        for cells in legend.marked_ends(table, walls)
+    )
+    for cells in (start, goal):
+        if cells is not None:
+            grid[tuple(cells.T)] = False
+    return grid, start, goal
+
+
+def _alternates(table: Table) -> bool:
+    """Whether a drawing without upright walls still shows rooms: every other line has no post."""
+    return not table.holds(_FLAT | _CORNERS, table.cells[1::2]).any()
+
+
+def _read_posts_and_walls(table: Table) -> tuple[Bools, AnyArray, Indices]:
+    flat, upright, corners = (table.holds(kind) for kind in (_FLAT, _UPRIGHT, _CORNERS))
+    posts = table.holds(_POSTS)
+    has_wall = (flat | corners).any(axis=1) | (posts[:, 0] & posts[0, 0])
+    if not has_wall[-1]:
+        raise table.lines.fault(-1, "the drawing has no bottom wall, so it seems to be cut short")
+    if not has_wall[0]:
+        raise table.lines.fault(0, f"the drawing has no top wall; {_FIX}")
+    rows = _lattice(np.flatnonzero(has_wall))
+    if rows is None:
+        row = int((has_wall[1:] & has_wall[:-1]).argmax()) + 1
+        blanks.check_one_maze(table.lines, flat | corners | posts)
+        raise table.lines.fault(row, f"a line of rooms is missing above this wall; {_FIX}")
+    standing = upright | corners
+    standing[0] |= posts[0]
+    cols = _columns(table, standing)
+    if table.widths[-1] <= cols[-2]:
+        raise table.lines.fault(-1, "the bottom wall stops early, so the drawing seems cut short")
+
+    sides = np.zeros(flat.shape, np.bool_)
+    sides[rows] = sides[:, cols] = True
+    sides[np.ix_(rows, cols)] = False
+    if (stray := sides & ~(flat | upright | table.holds(_IN_DOORS))).any():
+        raise table.fault(stray, f"{{}} is neither a wall nor a door; {_FIX}")
+    grid = np.ones((2 * len(rows) - 1, 2 * len(cols) - 1), np.bool_)
+    grid[1::2, 1::2] = False
+    grid[::2, 1::2] = _flat_walls(table, flat, rows, cols)
+    grid[1::2, ::2] = upright[(rows[:-1] + rows[1:]) // 2][:, cols]
+    return grid, rows, cols
+
+
+def _read_underscores(table: Table) -> tuple[Bools, AnyArray, Indices]:
+    flat, upright = table.holds("_"), table.holds("|")
+    if upright[0].any() or not flat[0].any():
+        raise table.lines.fault(0, f"the drawing has no top wall of underscores; {_FIX}")
+    if not flat[-1].any():
+        raise table.lines.fault(-1, "the drawing has no bottom wall, so it seems to be cut short")
+    if (stray := table.holds(table.counts.keys() - _IN_DOORS - set("_|"))).any():
+        raise table.fault(stray, f"{{}} is neither a wall nor a door; {_FIX}")
+    # A line holds rooms and the walls below them, so walls may be on every line.
+    floors = np.flatnonzero(flat.any(axis=1))
+    rows = np.arange(0, len(flat), np.gcd.reduce(floors))
+    cols = _columns(table, upright)
+    # Where few walls are upright, the ends of the flat ones show that the rooms are narrower.
+    changes = np.flatnonzero((flat[:, 1:] != flat[:, :-1]).any(axis=0))
+    span = int(np.gcd.reduce(cols))
+    for step in range(span, 1, -1):
+        if span % step == 0 and ((changes + 1) % step <= 1).all():
+            cols = np.arange(0, cols[-1] + 1, step)
+            break
+    grid = np.ones((2 * len(rows) - 1, 2 * len(cols) - 1), np.bool_)
+    grid[1::2, 1::2] = False
+    grid[::2, 1::2] = _flat_walls(table, flat, rows, cols)
+    grid[1::2, ::2] = upright[rows[1:]][:, cols]
+    if not grid[0, 1::2].any() and len(cols) > 2:
+        raise table.lines.fault(0, f"the top wall is not above the rooms; {_FIX}")
+    return grid, rows + 0.5 * (rows > 0), cols  # An underscore lies below the mark of its line.
+
+
+def _lattice(places: Indices) -> Indices | None:
+    """Evenly spaced places that take in the given ones; None if two of those touch."""
+    gaps = np.diff(places)
+    if len(gaps) == 0 or gaps.min() < 2:
+        return None
+    step = np.gcd.reduce(gaps)
+    return np.arange(places[0], places[-1] + 1, step) if step > 1 else places
+
+
+def _columns(table: Table, standing: Bools) -> Indices:
+    """The columns of the posts, from the cells that have a post or an upright wall."""
+    uses = np.count_nonzero(standing, axis=0)
+    uses[0] += 1
+    uses[-1] += 1
+    cols = _lattice(np.flatnonzero(uses))
+    if cols is None:
+        crowded = [pair for pair in pairwise(np.flatnonzero(uses)) if pair[1] - pair[0] == 1]
+        col = min(np.ravel(crowded), key=uses.__getitem__, default=0)
+        where = (table.cells != ord(" ")) & (np.arange(len(uses)) == col)
+        where = where & standing if standing[:, col].any() else where
+        raise table.fault(where, f"{{}} is out of line with the other walls; {_FIX}")
+    return cols
+
+
+def _flat_walls(table: Table, flat: Bools, rows: Indices, cols: Indices) -> Bools:
+    """Whether there is a wall between each two posts. Its middle decides: `+- -+` is a door."""
+    left, right = (cols[:-1] + cols[1:]) // 2, (cols[:-1] + cols[1:] + 1) // 2
+    walls: Bools = flat[np.ix_(rows, left)]
+    marks = table.holds(legend.MARKS, table.cells[rows])
+    half = (walls != flat[np.ix_(rows, right)]) & ~marks[:, left] & ~marks[:, right]
+    if half.any():
+        where = np.zeros(flat.shape, np.bool_)
+        where[np.ix_(rows, left)] = half
+        raise table.fault(where, f"{{}} is part of half a wall; {_FIX}")
+    return walls | flat[np.ix_(rows, right)]
+
+
+def _check_bottom(table: Table, grid: Bools) -> None:
+    bottom = np.count_nonzero(~grid[-1])
+    others = np.count_nonzero(~np.concatenate([grid[0], grid[:, 0], grid[:, -1]]))
+    if bottom > 2 >= others:
+        raise table.lines.fault(
+            -1, f"the bottom wall has {bottom} gaps, so the drawing seems to be cut short"
+        )
+
+
+def _place(cells: AnyArray, rows: AnyArray, cols: AnyArray) -> AnyArray:
+    """The cells of the grid that hold the given characters: even on a line of posts, else odd."""
+    places = [
+        np.searchsorted(posts, at, "left") + np.searchsorted(posts, at, "right") - 1
+        for posts, at in zip((rows, cols), cells.T, strict=True)
+    ]
+    return np.stack(places, axis=1)
