@@ -94,7 +94,7 @@ cdef int begin(
     Call* call, const uint8_t* cells, int64_t rows, int64_t cols,
     int64_t start_row, int64_t start_col, int64_t goal_row, int64_t goal_col,
 ) noexcept nogil:
-    if cells == NULL or not (0 < rows <= MAX_SIDE and 0 < cols <= MAX_SIDE) or rows * cols > MAX_CELLS:
+    if not (cells and 0 < rows <= MAX_SIDE and 0 < cols <= MAX_SIDE and rows * cols <= MAX_CELLS):
         return FASTMAZE_BAD_ARGUMENT
     if not (0 <= start_row < rows and 0 <= start_col < cols):
         return FASTMAZE_BAD_START

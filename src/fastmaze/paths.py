@@ -20,7 +20,8 @@ def directions(path: CellsLike) -> Bytes:
     [1, 0, 7]
     """
     steps = np.diff(as_path(path), axis=0)
-    return _CODES.take(3 * steps[:, 0] + steps[:, 1] + 4)
+    codes: Bytes = _CODES.take(3 * steps[:, 0] + steps[:, 1] + 4)
+    return codes
 
 
 def path_cost(
@@ -46,7 +47,7 @@ def path_cost(
     blocked = walls.take(indices)
     if blocked.any():
         item = int(blocked.nonzero()[0][0])
-        raise cell_error(walls, *cells[item].tolist(), f"path[{item}]")
+        raise cell_error(walls, cells[item], f"path[{item}]")
     steps = np.diff(cells, axis=0)
     costs = np.where(steps[:, 0] * steps[:, 1], diagonal, 1.0)
     with np.errstate(over="ignore"):

@@ -75,3 +75,10 @@ cdef inline int first_of(uint64_t cells, int direction) noexcept nogil:
     if direction < WEST:
         return lowest_bit(cells | <uint64_t>1 << WINDOW)
     return 63 - highest_bit(cells | <uint64_t>1 << (63 - WINDOW))
+
+
+cdef inline int clear_ahead(
+    const Lines* lines, Py_ssize_t row, Py_ssize_t col, int direction
+) noexcept nogil:
+    # The set bits in a row beyond a cell, up to WINDOW.
+    return first_of(~onward(window(lines, row, col, direction, 0), direction), direction)

@@ -80,7 +80,8 @@ cdef class Chunk:
             if item.status == OK:
                 if not reserve(&self.legs, used + self.trail.count + 1):
                     return NO_MEMORY
-                item.start, item.first_leg, item.leg_count = self.trail.start, used, self.trail.count
+                item.start, item.leg_count = self.trail.start, self.trail.count
+                item.first_leg = used
                 if self.trail.count:
                     memcpy(<uint8_t*>self.legs.data + used, self.trail.steps.data, self.trail.count)
                 used += self.trail.count
@@ -187,8 +188,9 @@ def solve(grids, Py_ssize_t first, start, goal, order, cancel):
         question = &chunk.items[i].question
         if is_stack:
             cells = Grid(&stack[i, 0, 0], stack.shape[1], stack.shape[2])
-        if (is_stack or is_plain_grid(grids[i], &cells)) and ends.apply(question, cells, chunk.held):
-            continue
+        if is_stack or is_plain_grid(grids[i], &cells):
+            if ends.apply(question, cells, chunk.held):
+                continue
         try:
             grid = grids[i]
             chunk.held.append(read_terrain(question, grid, None))

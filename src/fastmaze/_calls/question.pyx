@@ -31,8 +31,9 @@ cdef object read_terrain(Question* question, grid, weights):
         walls = as_grid(grid)
     else:
         walls, weights = _question.terrain_of(grid, weights)
-    # Infinite weights add walls, of which the indexes know nothing.
-    set_grid(question, walls, indexes if indexes is not None and walls is indexes.walls else None, weights)
+    if indexes is not None and walls is not indexes.walls:
+        indexes = None  # They know nothing of the walls that infinite weights have added.
+    set_grid(question, walls, indexes, weights)
     return walls, weights, indexes
 
 

@@ -16,7 +16,7 @@ def as_ends(grid: Grid, cells: CellsLike, name: str) -> Ends:
         if type(row) is int and type(col) is int:
             rows, cols = grid.shape
             if 0 <= row < rows and 0 <= col < cols and not grid.item(row, col):
-                return row * cols + col
+                return int(row * cols + col)
     indices = as_indices(grid, cells, name)
     if len(indices) == 0:
         raise ValueError(f"{name} holds no open cell; give at least one (row, col)")
@@ -28,13 +28,14 @@ def as_ends(grid: Grid, cells: CellsLike, name: str) -> Ends:
 def as_indices(grid: Grid, cells: CellsLike, name: str) -> Indices:
     """Check any number of cells, or a mask, keeping their order and their repeats."""
     array = _as_array(cells, name)
+    indices: Indices
     if is_mask(array):
         if array.shape != grid.shape:
             raise ValueError(
                 f"{name} is a mask of shape {array.shape}, but the grid's is {grid.shape}"
             )
         marked = np.flatnonzero(array).astype(np.int64, copy=False)
-        indices: Indices = marked[grid.reshape(-1)[marked] == 0]
+        indices = marked[grid.reshape(-1)[marked] == 0]
         return indices
     pairs = _as_pairs(array, name)
     rows, cols = grid.shape
@@ -45,7 +46,7 @@ def as_indices(grid: Grid, cells: CellsLike, name: str) -> Indices:
         if not bad.any():
             return indices
     item = int(bad.argmax())
-    raise cell_error(grid, *map(int, pairs[item]), name if array.ndim == 1 else f"{name}[{item}]")
+    raise cell_error(grid, pairs[item], name if array.ndim == 1 else f"{name}[{item}]")
 
 
 def as_path(path: CellsLike, shape: tuple[int, ...] | None = None) -> Path:
@@ -68,9 +69,9 @@ def as_path(path: CellsLike, shape: tuple[int, ...] | None = None) -> Path:
     return cells
 
 
-def cell_error(grid: Grid, row: int, col: int, name: str) -> ValueError:
-    """Say why (row, col) is no open cell of `grid`, and what the caller probably meant."""
-    rows, cols = grid.shape
+def cell_error(grid: Grid, cell: AnyArray, name: str) -> ValueError:
+    """Say why `cell` is no open cell of `grid`, and what the caller probably meant."""
+    (rows, cols), (row, col) = grid.shape, map(int, cell)
     swap_is_open = 0 <= col < rows and 0 <= row < cols and not grid[col, row]
     hint = f"; cells are (row, col), and it would fit as (col, row): ({col}, {row})"
     hint = hint if swap_is_open else ""

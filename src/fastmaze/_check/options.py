@@ -5,9 +5,7 @@ from itertools import permutations
 from numbers import Integral, Real
 
 # An order is the four direction codes (0 east, 1 south, 2 west, 3 north), first choice first.
-ORDERS = {
-    "".join("ESWN"[code] for code in codes): bytes(codes) for codes in permutations(range(4))
-}
+ORDERS = {"".join("ESWN"[code] for code in codes): bytes(codes) for codes in permutations(range(4))}
 
 
 def as_order(order: str) -> bytes:

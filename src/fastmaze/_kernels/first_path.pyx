@@ -22,4 +22,6 @@ cdef Status find(
     if status == DECLINED:
         status = backtrack.search(&query.grid, start, query.goals, order, trail, watch, NULL)
     watch.doubt = NULL
-    return status if index == NULL else learn(index, query, status, work_done(watch) - before, watch)
+    if index == NULL:
+        return status
+    return learn(index, query, status, work_done(watch) - before, watch)

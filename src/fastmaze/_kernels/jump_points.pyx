@@ -15,7 +15,8 @@ from fastmaze._blocks.buffer cimport Buffer, new_buffer, release, reserve
 from fastmaze._blocks.corners cimport allowed_steps
 from fastmaze._blocks.intrinsics cimport highest_bit, unlikely
 from fastmaze._blocks.lines cimport (
-    WINDOW, Lines, close_lines, come_near, first_of, is_set, onward, open_lines, set_bit, window,
+    WINDOW, Lines, clear_ahead, close_lines, come_near, first_of, is_set, onward, open_lines,
+    set_bit, window,
 )
 from fastmaze._blocks.radix cimport Item, Radix, cost_of, key_of, make_room, open_radix, pop, push
 from fastmaze._blocks.trail cimport add_steps
@@ -23,6 +24,7 @@ from fastmaze._blocks.types cimport (
     AVOID, EAST, NO_MEMORY, NO_PATH, NORTH, OK, SOUTH, WEST, col_step, opposite, row_step,
 )
 from fastmaze._blocks.watch cimport spend
+from fastmaze._kernels.jump_rules cimport ways_on
 
 cdef enum:
     # Any cell may serve as a jump point, so a long line can stop early. That keeps a short search
@@ -146,7 +148,9 @@ cdef Status explore(Search* s, double max_cost, Watch* watch) noexcept nogil:
     return NO_PATH
 
 
-cdef inline unsigned open_neighbours(const Lines* lines, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
+cdef inline unsigned open_neighbours(
+    const Lines* lines, Py_ssize_t row, Py_ssize_t col
+) noexcept nogil:
     # Bit d stands for direction d.
     cdef uint64_t above = window(lines, row, col - 1, EAST, -1) & 7
     cdef uint64_t level = window(lines, row, col - 1, EAST, 0) & 7
@@ -188,7 +192,8 @@ cdef inline void go_diagonally(
     cdef unsigned around, ways
     cdef int _step
     for _step in range(s.diagonal_steps):
-        row, col, jump = row + row_step(direction), col + col_step(direction), jump + (1 << DIAGONAL_STEPS)
+        row, col = row + row_step(direction), col + col_step(direction)
+        jump += 1 << DIAGONAL_STEPS
         come_near(&s.lines, row, col)
         around = open_neighbours(&s.lines, row, col)
         ways = allowed_steps(around, AVOID if avoid else s.rule)
@@ -217,7 +222,7 @@ cdef inline void go_straight(
         # Where a wall at the side ends. A path that may cut the corner turns a cell sooner.
         openings = (onward(left, direction) & ~left) | (onward(right, direction) & ~right)
         steps = 1 + first_of(openings if avoid else onward(openings, direction), direction)
-        to_wall = 1 + first_of(~onward(window(&s.lines, row, col, direction, 0), direction), direction)
+        to_wall = 1 + clear_ahead(&s.lines, row, col, direction)
         if unlikely(in_line):
             to_target = (s.row - row) * row_step(direction) + (s.col - col) * col_step(direction)
             steps = to_target if 0 < to_target < steps else steps
@@ -263,49 +268,28 @@ cdef inline Py_ssize_t diagonal_steps(uint32_t jump) noexcept nogil:
 cdef Status walk_back(Search* s, Trail* trail) noexcept nogil:
     cdef const Finished* log = <Finished*>s.log.data
     cdef Finished node = log[s.logged - 1]
+    cdef int diagonal
     trail.count = 0
     while node.jump:
+        diagonal = 4 + (node.jump >> DIAGONAL & 3)
         if not (
             add_steps(trail, opposite(node.jump >> LAST), straight_steps(node.jump))
-            and add_steps(trail, opposite(4 + (node.jump >> DIAGONAL & 3)), diagonal_steps(node.jump))
+            and add_steps(trail, opposite(diagonal), diagonal_steps(node.jump))
         ):
             return NO_MEMORY
         node = log[node.parent]
     return OK
 
 
-cdef unsigned ways_on(bint avoid, int arrival, unsigned around) noexcept nogil:
-    # The directions in which a path that arrived so may have to go on, if they are open.
-    cdef unsigned ways = 1 << arrival
-    cdef int turn, side
-    if arrival < 4:
-        for turn in range(1, 4, 2):
-            side = (arrival + turn) & 3
-            if avoid and not around >> between(side, opposite(arrival)) & 1:
-                ways |= 1 << side | 1 << between(side, arrival)
-            elif not avoid and not around >> side & 1:
-                ways |= 1 << between(side, arrival)
-        return ways
-    for turn in range(2):
-        side = (arrival + turn) & 3  # the two straight parts of the diagonal
-        ways |= 1 << side
-        if not avoid and not around >> opposite(side) & 1:
-            ways |= 1 << between(opposite(side), (arrival + 1 - turn) & 3)
-    return ways
-
-
-cdef inline int between(int one, int other) noexcept nogil:
-    # The diagonal between two straight directions.
-    return 4 + (one if (one + 1) & 3 == other else other)
-
-
 cdef void fill_tables() noexcept nogil:
-    cdef int square, direction
-    for square in range(512):
-        for direction in range(8):
+    cdef int square, avoid, around, direction
+    for direction in range(8):
+        for square in range(512):
             if square >> 3 * (1 + row_step(direction)) + 1 + col_step(direction) & 1:
                 NEIGHBOURS[square] |= 1 << direction
-            WAYS_ON[square >> 8][direction][square & 255] = ways_on(square >> 8, direction, square & 255)
+        for avoid in range(2):
+            for around in range(256):
+                WAYS_ON[avoid][direction][around] = ways_on(avoid, direction, around)
 
 
 fill_tables()

@@ -171,7 +171,8 @@ cdef inline bint make_room(Search* s) noexcept nogil:
 
 cdef void seed(Search* s, int64_t cell) noexcept nogil:
     cdef uint64_t bit
-    cdef Py_ssize_t tile = locate(&s.tiles, cell // s.tiles.grid.cols, cell % s.tiles.grid.cols, &bit)
+    cdef Py_ssize_t cols = s.tiles.grid.cols
+    cdef Py_ssize_t tile = locate(&s.tiles, cell // cols, cell % cols, &bit)
     cdef int now = phase_of(s.level)
     cdef uint32_t* top = <uint32_t*>s.stacks[now].data + s.counts[now]
     s.counts[now] += offer(<Tile*>s.tiles.words, tile, bit, now, top) - top
@@ -284,11 +285,11 @@ cdef Status walk_back(Search* s, Trail* trail, Watch* watch) noexcept nogil:
     # From the target, step to any cell that is one step nearer to a source; straight on if it can.
     cdef Py_ssize_t row = s.row, col = s.col, length
     cdef int64_t steps = s.level
-    cdef int turn, direction = EAST
+    cdef int _turn, direction = EAST
     cdef Status status = OK
     trail.count = 0
     while steps > 0 and status == OK:
-        for turn in range(4):
+        for _turn in range(4):
             direction = (direction + 1) & 3
             length = 0
             while length < steps and took_steps(
@@ -304,7 +305,9 @@ cdef Status walk_back(Search* s, Trail* trail, Watch* watch) noexcept nogil:
     return status
 
 
-cdef inline bint took_steps(Search* s, Py_ssize_t row, Py_ssize_t col, int64_t steps) noexcept nogil:
+cdef inline bint took_steps(
+    Search* s, Py_ssize_t row, Py_ssize_t col, int64_t steps
+) noexcept nogil:
     # Whether the search reached this cell in `steps`, given that it took no more than two extra.
     if <size_t>row >= <size_t>s.tiles.grid.rows or <size_t>col >= <size_t>s.tiles.grid.cols:
         return False

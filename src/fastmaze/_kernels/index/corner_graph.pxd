@@ -13,7 +13,7 @@ ctypedef struct Corner:
     uint16_t walls       # as headings_after takes them
 
 cdef enum:
-    LINKS_A_CORNER = 12  # A graph's weight is its links, and this for each corner: its cost to search.
+    LINKS_A_CORNER = 12  # A graph's weight, its cost to search, is its links and this a corner.
     HEADING_BITS = 4     # A link is the number of a corner, above these bits of heading.
 
 ctypedef struct Graph:

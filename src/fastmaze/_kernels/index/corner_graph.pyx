@@ -12,8 +12,7 @@ from libc.stdlib cimport calloc, free, malloc
 from fastmaze._blocks.buffer cimport new_buffer, release, reserve
 from fastmaze._blocks.intrinsics cimport count_bits, load_word, lowest_bit, store_word
 from fastmaze._blocks.lines cimport (
-    WINDOW, close_lines, first_of, is_set, load_around, onward, open_lines, turn_block,
-    window,
+    WINDOW, clear_ahead, close_lines, is_set, load_around, open_lines, turn_block,
 )
 from fastmaze._blocks.types cimport (
     DECLINED, EAST, NO_MEMORY, NORTH, OK, SOUTH, WEST, col_step, row_step,
@@ -58,7 +57,7 @@ cdef Status find_corners(Graph* graph, Watch* watch) noexcept nogil:
                 load_around(lines, row // 64, across)
         for across in range(lines.blocks_across):
             word = lines.rows.bits + row * pitch + 8 * across
-            corners = load_word(word) & (beside_ends(word, word - pitch) | beside_ends(word, word + pitch))
+            corners = beside_ends(word, word - pitch) | beside_ends(word, word + pitch)
             store_word(lines.notes.bits + row * pitch + 8 * across, corners)
             graph.count += count_bits(corners)
         status = spend(watch, 4 * lines.blocks_across)
@@ -68,8 +67,8 @@ cdef Status find_corners(Graph* graph, Watch* watch) noexcept nogil:
 
 
 cdef inline uint64_t beside_ends(const uint8_t* word, const uint8_t* side) noexcept nogil:
-    # The cells that have an open cell at this side and along their row, and a wall between the two.
-    return load_word(side) & (
+    # The open cells that have an open cell at this side and along their row, with a wall between.
+    return load_word(word) & load_word(side) & (
         (east_of(word) & ~east_of(side)) | (west_of(word) & ~west_of(side))
     )
 
@@ -153,7 +152,9 @@ cdef Status mirror_links(
             other = later[link]
             ends[i] -= 1
             ends[other] -= 1
-            heading = heading_of(corners[other].row - corners[i].row, corners[other].col - corners[i].col)
+            heading = heading_of(
+                corners[other].row - corners[i].row, corners[other].col - corners[i].col
+            )
             graph.links[ends[i]] = other << HEADING_BITS | heading
             graph.links[ends[other]] = i << HEADING_BITS | heading ^ 8
             corners[i].headings |= 1 << heading
@@ -173,11 +174,14 @@ cdef inline unsigned walls_around(const Graph* graph, Corner corner) noexcept no
     cdef unsigned walls = 0
     cdef int i
     for i in range(4):
-        walls |= (not is_open(graph, corner.row + row_step(4 + i), corner.col + col_step(4 + i))) << i
+        if not is_open(graph, corner.row + row_step(4 + i), corner.col + col_step(4 + i)):
+            walls |= 1 << i
     return walls
 
 
-cdef bint link_cell(const Graph* graph, Py_ssize_t row, Py_ssize_t col, Links* links) noexcept nogil:
+cdef bint link_cell(
+    const Graph* graph, Py_ssize_t row, Py_ssize_t col, Links* links
+) noexcept nogil:
     if not is_set(graph.lines.notes, row, col):
         return look(graph, row, col, True, links) >= 0
     if not reserve(&links.corners, (links.count + 1) * sizeof(uint32_t)):
@@ -213,7 +217,7 @@ cdef inline Py_ssize_t look_along(
     # Count the plain cells in a row, up to `reach`, and link a corner that ends them within it.
     cdef Py_ssize_t more, count = 0
     while True:
-        more = first_of(~onward(window(&graph.lines, row, col, direction, 0), direction), direction)
+        more = clear_ahead(&graph.lines, row, col, direction)
         row, col = row + more * row_step(direction), col + more * col_step(direction)
         count += more
         if count >= reach:
@@ -256,6 +260,6 @@ cdef inline void add_link(
     const Graph* graph, Py_ssize_t row, Py_ssize_t col, Links* links
 ) noexcept nogil:
     cdef Py_ssize_t word = row * (graph.lines.notes.pitch >> 3) + (col >> 6)
-    cdef uint64_t before = load_word(graph.lines.notes.bits + 8 * word) & (<uint64_t>1 << (col & 63)) - 1
+    cdef uint64_t before = load_word(graph.lines.notes.bits + 8 * word) << (63 - (col & 63)) << 1
     (<uint32_t*>links.corners.data)[links.count] = graph.ranks[word] + count_bits(before)
     links.count += 1

@@ -280,7 +280,9 @@ cdef Status measure_landmarks(const Graph* graph, double* distances, Watch* watc
     return status
 
 
-cdef Status measure_part(Search* s, uint32_t landmark, double* distances, Watch* watch) noexcept nogil:
+cdef Status measure_part(
+    Search* s, uint32_t landmark, double* distances, Watch* watch
+) noexcept nogil:
     cdef Py_ssize_t i, number, other
     cdef double remoteness, farthest
     cdef double* known

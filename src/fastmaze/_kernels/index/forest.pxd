@@ -15,4 +15,6 @@ ctypedef struct Forest:
 cdef Status build_forest(Forest* forest, const Grid* grid, Watch* watch) noexcept nogil
 cdef void free_forest(Forest* forest) noexcept nogil
 
-cdef Status only_path(const Forest* forest, int64_t start, int64_t goal, Trail* trail) noexcept nogil
+cdef Status only_path(
+    const Forest* forest, int64_t start, int64_t goal, Trail* trail
+) noexcept nogil

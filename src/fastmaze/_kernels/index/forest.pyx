@@ -101,20 +101,24 @@ cdef Status number_tree(
     return status
 
 
-cdef Status only_path(const Forest* forest, int64_t start, int64_t goal, Trail* trail) noexcept nogil:
+cdef Status only_path(
+    const Forest* forest, int64_t start, int64_t goal, Trail* trail
+) noexcept nogil:
     # Climb from both ends, always the one in the later chain, until they meet.
     cdef const Chain* chains = <Chain*>forest.chains.data
     cdef Place[2] ends = [place_of(forest, start), place_of(forest, goal)]
     cdef Trail[2] climbs = [Trail(start, 0, trail.steps), Trail(goal, 0, new_buffer())]
     cdef Status status = OK
+    cdef Chain chain
     cdef int side
     while status == OK and ends[0].chain != ends[1].chain:
         side = ends[1].chain > ends[0].chain
-        if chains[ends[side].chain].parent.number == 0:
+        chain = chains[ends[side].chain]
+        if chain.parent.number == 0:
             status = NO_PATH
-        elif not climb(forest, &climbs[side], ends[side].number, chains[ends[side].chain].first - 1):
+        elif not climb(forest, &climbs[side], ends[side].number, chain.first - 1):
             status = NO_MEMORY
-        ends[side] = chains[ends[side].chain].parent
+        ends[side] = chain.parent
     side = ends[1].number > ends[0].number
     if status == OK and not (
         climb(forest, &climbs[side], ends[side].number, ends[1 - side].number)
@@ -136,7 +140,9 @@ cdef Place place_of(const Forest* forest, int64_t cell) noexcept nogil:
     return Place(number, low)
 
 
-cdef inline bint climb(const Forest* forest, Trail* trail, uint32_t low, uint32_t high) noexcept nogil:
+cdef inline bint climb(
+    const Forest* forest, Trail* trail, uint32_t low, uint32_t high
+) noexcept nogil:
     # Add the steps into the cells numbered low, low - 1, ..., high + 1, which point downwards.
     cdef Py_ssize_t i, count = low - high
     if not reserve(&trail.steps, trail.count + count + 1):

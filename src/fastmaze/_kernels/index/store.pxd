@@ -16,6 +16,7 @@ ctypedef struct Index:
     # additions, which only delays a build.
     int64_t spent_in_vain, spent_searching, spent_unguided
 
+
 @cython.final
 cdef class Indexes:
     cdef Index index

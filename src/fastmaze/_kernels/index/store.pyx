@@ -146,8 +146,9 @@ cdef Status by_corners(Index* index, const Query* query, Trail* trail, Watch* wa
         return DECLINED
     if cells_in(index) > MOST_GRAPH_CELLS or min(index.grid.rows, cols) < 8:
         return DECLINED
-    if cells_in(index) > HUGE and max(llabs(start // cols - goal // cols), llabs(start % cols - goal % cols)) < NEAR:
-        return DECLINED
+    if cells_in(index) > HUGE:
+        if max(llabs(start // cols - goal // cols), llabs(start % cols - goal % cols)) < NEAR:
+            return DECLINED
     cdef Status status = OK
     if published(&index.graphs[eight]) == NULL:
         status = make_graph(index, eight, watch)
