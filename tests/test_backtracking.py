@@ -62,7 +62,7 @@ def test_equals_the_reference(case):
     assert all(map(same, fastmaze.trace(grid, start, goals, order=order), expected))
 
 
-@pytest.mark.parametrize("order", map("".join, permutations("ESWN")))
+@pytest.mark.parametrize("order", ["".join(order) for order in permutations("ESWN")])
 def test_every_order_through_clutter_and_open_ground(order):
     # Deep enough for the search to change its gait, and to pop one gait's legs in the other.
     grid = (np.random.default_rng(5).random((70, 140)) < 0.25).astype(np.uint8)

@@ -9,7 +9,9 @@ each_workers = pytest.mark.parametrize("workers", [None, 1, 3])
 
 
 def all_same(found, expected):
-    return isinstance(found, list) and all(same(*pair) for pair in zip(found, expected, strict=True))
+    return isinstance(found, list) and all(
+        same(*pair) for pair in zip(found, expected, strict=True)
+    )
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +67,8 @@ def test_shortest_path_many_is_shortest_path(workers, form, moves):
     starts, goals = open_cells(rng, grid, 100), list(open_cells(rng, grid, 100))
     goals[7] = open_cells(rng, grid, 5)
     expected = [
-        fastmaze.shortest_path(form(grid), *ends, **moves) for ends in zip(starts, goals, strict=True)
+        fastmaze.shortest_path(form(grid), *ends, **moves)
+        for ends in zip(starts, goals, strict=True)
     ]
     found = shortest_path_many(form(grid), starts, goals, workers=workers, **moves)
     assert all_same(found, expected)
@@ -74,7 +77,10 @@ def test_shortest_path_many_is_shortest_path(workers, form, moves):
 @pytest.mark.parametrize(
     ("call", "words"),
     [
-        (lambda: shortest_path_many(A, [(0, 0)] * 3, [(0, 0), (0, 0), (0, 1)]), r"goals\[2\].*wall"),
+        (
+            lambda: shortest_path_many(A, [(0, 0)] * 3, [(0, 0), (0, 0), (0, 1)]),
+            r"goals\[2\].*wall",
+        ),
         (lambda: shortest_path_many(A, [(0, 0)], [(0, 0)] * 2), "1 items but goals has 2"),
         (lambda: shortest_path_many(A, np.where(np.eye(2)), [(0, 0)] * 2), "np.argwhere"),
         (lambda: shortest_path_many(A, None, None), "starts must be"),

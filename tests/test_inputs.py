@@ -56,7 +56,9 @@ def test_every_form_of_a_grid(search, tmp_path):
 
 
 @each_search
-@pytest.mark.parametrize("wall", [2, 256, 2**32, 2**70, -1, 0.5, 1e-300, np.nan, 1j, Fraction(1, 3)])
+@pytest.mark.parametrize(
+    "wall", [2, 256, 2**32, 2**70, -1, 0.5, 1e-300, np.nan, 1j, Fraction(1, 3)]
+)
 def test_anything_but_zero_is_a_wall(search, wall):
     assert search([[0, wall, 0]], (0, 0), (0, 2)) is None
 
