@@ -33,7 +33,7 @@ def distance_field(
     diagonals, diagonal_cost = as_diagonals(connectivity, corners), as_diagonal_cost(diagonal_cost)
     limit = as_max_cost(max_cost)
     starts = end_of(grid, walls, start, "start", default_pair)
-    field = np.zeros(walls.shape)
+    field = np.empty(walls.shape) if checked is None else np.zeros(walls.shape)
     dijkstra.fill_distances(walls, starts, diagonals, diagonal_cost, checked, limit, field)
     return field
 

@@ -262,18 +262,20 @@ cdef Py_ssize_t read_strip(
 ) noexcept nogil:
     # The open cells of each tile of the strip whose corner is (top, left). Returns how many tiles.
     cdef Py_ssize_t cols = flood.grid.cols, height = min(8, flood.grid.rows - top)
-    cdef Py_ssize_t i, row, width, count = min(<Py_ssize_t>STRIP, flood.pitch - left // 8)
+    cdef Py_ssize_t i, row, count = min(<Py_ssize_t>STRIP, flood.pitch - left // 8)
     cdef const uint8_t* corner = flood.grid.cells + top * cols + left
+    cdef const uint8_t* end = flood.grid.cells + flood.grid.rows * cols
     cdef uint8_t[8 * 16] clipped
     for i in range(0, count, 2):
-        width = min(16, cols - left - 8 * i)
-        if height == 8 and width == 16:
+        if end - corner >= 7 * cols + 8 * i + 16:
             read_pair(corner + 8 * i, cols, free + i)
             continue
         memset(clipped, 1, sizeof(clipped))
         for row in range(height):
-            memcpy(clipped + 16 * row, corner + row * cols + 8 * i, width)
+            memcpy(clipped + 16 * row, corner + row * cols + 8 * i, min(16, cols - left - 8 * i))
         read_pair(clipped, 16, free + i)
+    if left + 8 * count > cols:  # The last tile was read on into the next rows.
+        free[count - 1] &= WEST_EDGE * ((1 << (cols & 7)) - 1)
     return count
 
 
@@ -288,33 +290,37 @@ cdef inline void read_pair(const uint8_t* corner, Py_ssize_t cols, uint64_t* fre
 
 
 cdef Status write_out(const Flood* flood, uint8_t* marks, Watch* watch) noexcept nogil:
-    cdef Py_ssize_t strip, first, top, left, i, cols = flood.grid.cols
+    # In reading order, which the memory serves faster than the order of the flood.
+    cdef Py_ssize_t band, strip, first, top, left, i, cols = flood.grid.cols
     cdef uint64_t[STRIP] free
     cdef Status status
-    for strip in range(flood.strip_count):
-        first = flood.strips[strip]
-        top, left = (first - 1) // flood.pitch * 8, (first - 1) % flood.pitch * 8
-        for i in range(read_strip(flood, top, left, free)):
-            write_tile(
-                flood.tiles[first + i].closed & free[i],
-                marks + top * cols + left + 8 * i,
-                cols,
-                min(8, flood.grid.rows - top),
-                min(8, cols - left - 8 * i),
-            )
-        status = spend(watch, 8 * STRIP)
-        if status != OK:
-            return status
+    for band in range(flood.count // flood.pitch):
+        for strip in range((flood.pitch + STRIP - 1) // STRIP):
+            first, top, left = 1 + band * flood.pitch + STRIP * strip, 8 * band, 8 * STRIP * strip
+            if not flood.is_loaded[first]:
+                continue
+            for i in range(read_strip(flood, top, left, free)):
+                write_tile(
+                    flood.tiles[first + i].closed & free[i],
+                    marks + top * cols + left + 8 * i,
+                    cols,
+                    min(8, flood.grid.rows - top),
+                    min(8, cols - left - 8 * i),
+                )
+            status = spend(watch, 8 * STRIP)
+            if status != OK:
+                return status
     return OK
 
 
 cdef inline void write_tile(
     uint64_t cells, uint8_t* corner, Py_ssize_t cols, Py_ssize_t height, Py_ssize_t width
 ) noexcept nogil:
-    cdef Py_ssize_t row
+    cdef Py_ssize_t row, col
     if height == 8 and width == 8:
         for row in range(8):
             memcpy(corner + row * cols, BYTES_OF[cells >> 8 * row & 0xFF], 8)
     else:
         for row in range(height):
-            memcpy(corner + row * cols, BYTES_OF[cells >> 8 * row & 0xFF], width)
+            for col in range(width):
+                corner[row * cols + col] = cells >> (8 * row + col) & 1

@@ -27,6 +27,7 @@ from fastmaze._blocks.intrinsics cimport unlikely
 from fastmaze._blocks.trail cimport add_steps, reverse_steps
 from fastmaze._blocks.types cimport (
     AT_GOAL,
+    AVOID,
     EAST,
     NO_DIAGONALS,
     NO_MEMORY,
@@ -45,7 +46,8 @@ cdef enum:
     # WALL that is odd, so the AND of four cells is even only beside a goal or an unloaded tile.
     REACHED = BLOCKED | OPEN
     SOURCE = REACHED + 2 * AT_GOAL
-    TURNS_A_ROUND = 1024
+    ONLY_WALL = 0x40  # a bit that no other cell has
+    TURNS_A_ROUND = 512
 
 ctypedef struct Visit:
     double cost
@@ -53,6 +55,7 @@ ctypedef struct Visit:
 
 ctypedef struct Wave:
     Board board
+    Py_ssize_t offsets[4]
     int diagonals
     double diagonal_cost, limit
     Buffer visits
@@ -85,6 +88,8 @@ cdef Status find_distances(const Query* query, double* field, Watch* watch) noex
             field[cell] = INFINITY
         status = spend(watch, FUEL)
     if status == OK:
+        status = rule_out_diagonals(&wave, watch)
+    if status == OK:
         status = spread(&wave, query.starts, field, watch)
     close_wave(&wave)
     return status
@@ -93,6 +98,8 @@ cdef Status find_distances(const Query* query, double* field, Watch* watch) noex
 cdef Status find_flow(const Query* query, uint8_t* field, Watch* watch) noexcept nogil:
     cdef Wave wave
     cdef Status status = open_wave(&wave, query)
+    if status == OK:
+        status = rule_out_diagonals(&wave, watch)
     if status == OK:
         status = spread(&wave, query.goals, NULL, watch)
     if status == OK:
@@ -107,12 +114,37 @@ cdef Status open_wave(Wave* wave, const Query* query) noexcept nogil:
         wave.diagonals = NO_DIAGONALS
     wave.limit, wave.visits, wave.done, wave.found = query.max_cost, new_buffer(), False, -1
     wave.count = wave.straight = wave.diagonal = 0
-    return open_board(&wave.board, &query.grid, query.grid.rows, query.grid.cols)
+    cdef Status status = open_board(&wave.board, &query.grid, query.grid.rows, query.grid.cols)
+    cdef int direction
+    for direction in range(4 if status == OK else 0):
+        wave.offsets[direction] = offset_of(&wave.board, direction)
+    return status
 
 
 cdef void close_wave(Wave* wave) noexcept nogil:
     release(&wave.visits)
     close_board(&wave.board)
+
+
+cdef Status rule_out_diagonals(Wave* wave, Watch* watch) noexcept nogil:
+    # A step that avoids corners needs four open cells in a square. Thin mazes have none, and any
+    # other grid shows one soon. A false square across the end of a row only loses this shortcut.
+    cdef const uint8_t* upper = wave.board.grid.cells
+    cdef const uint8_t* lower = upper + wave.board.cols
+    cdef Py_ssize_t piece, i, size = (wave.board.rows - 1) * wave.board.cols - 1
+    cdef uint8_t square, least = 1
+    cdef Status status
+    if wave.diagonals != AVOID:
+        return OK
+    for piece in range((size + FUEL - 1) // FUEL):
+        for i in range(piece * FUEL, min((piece + 1) * FUEL, size)):
+            square = upper[i] | upper[i + 1] | lower[i] | lower[i + 1]
+            least = min(least, square)
+        status = spend(watch, FUEL // 16)
+        if status != OK or least == 0:
+            return status
+    wave.diagonals = NO_DIAGONALS
+    return OK
 
 
 cdef Status spread(Wave* wave, Cells sources, double* field, Watch* watch) noexcept nogil:
@@ -127,10 +159,7 @@ cdef Status spread(Wave* wave, Cells sources, double* field, Watch* watch) noexc
         if not make_room(wave):
             return NO_MEMORY
         known = wave.count
-        if wave.diagonals == NO_DIAGONALS:
-            advance_four(wave)
-        else:
-            advance_eight(wave)
+        advance(wave)
         status = spend(watch, 2 * TURNS_A_ROUND)
     return status
 
@@ -156,7 +185,7 @@ cdef Status seed(Wave* wave, Cells sources, Watch* watch) noexcept nogil:
 cdef bint make_room(Wave* wave) noexcept nogil:
     # For a round. A full list first drops the visits that both cursors have passed.
     cdef Visit* visits = <Visit*>wave.visits.data
-    cdef Py_ssize_t i, kept = 0, room = 4 * TURNS_A_ROUND + 1
+    cdef Py_ssize_t i, kept = 0, room = 8 * TURNS_A_ROUND + 1
     cdef Py_ssize_t ahead = max(wave.straight, wave.diagonal)
     if (wave.count + room) * sizeof(Visit) <= wave.visits.capacity:
         return True
@@ -181,95 +210,108 @@ cdef inline bint may_lead_on(const Board* board, Py_ssize_t spot, int first) noe
     return not common
 
 
-cdef void advance_four(Wave* wave) noexcept nogil:
+cdef void advance(Wave* wave) noexcept nogil:
+    # One round.
+    cdef const Visit* visits = <const Visit*>wave.visits.data
+    cdef Py_ssize_t last = wave.straight + TURNS_A_ROUND, diagonal_turns = 0
+    cdef double due = INFINITY
+    while wave.straight < last and diagonal_turns < TURNS_A_ROUND and not wave.done:
+        if wave.diagonals != NO_DIAGONALS:
+            skip_needless_diagonals(wave)
+            due = INFINITY if wave.diagonal == wave.count else visits[wave.diagonal].cost + wave.diagonal_cost
+        if wave.straight < wave.count and visits[wave.straight].cost + 1 <= min(due, wave.limit):
+            # The cells that this run reaches have diagonal steps too.
+            if wave.diagonals != NO_DIAGONALS:
+                due = min(due, visits[wave.straight].cost + 1 + wave.diagonal_cost)
+            run_straight(wave, last, min(due, wave.limit))
+        elif wave.diagonal < wave.count and wave.diagonals != NO_DIAGONALS and due <= wave.limit:
+            step_diagonally(wave, visits[wave.diagonal].spot, due)
+            wave.diagonal += 1
+            diagonal_turns += 1
+        else:
+            wave.done = True
+    if wave.diagonals == NO_DIAGONALS:
+        wave.diagonal = wave.straight
+
+
+cdef inline void run_straight(Wave* wave, Py_ssize_t last, double until) noexcept nogil:
+    # Take the straight steps that arrive by then, from the visits before `last`.
     cdef Visit* visits = <Visit*>wave.visits.data
     cdef Visit* head = visits + wave.straight
-    cdef Visit* stop = head + TURNS_A_ROUND
     cdef Visit* tail = visits + wave.count
     cdef uint8_t* cells = wave.board.cells
-    cdef Py_ssize_t pitch = wave.board.pitch
-    cdef double limit = wave.limit
-    while head < stop:
-        if unlikely(head == tail or head.cost + 1 > limit):
-            wave.done = True
-            break
-        tail = step_straight(wave, cells, pitch, head.spot, head.cost + 1, tail)
-        if unlikely(tail == NULL):
-            return
+    cdef uint8_t* here
+    cdef Py_ssize_t spot, pitch = wave.board.pitch
+    cdef double cost
+    while head < tail and head < visits + last and head.cost + 1 <= until:
+        spot, cost, here = head.spot, head.cost + 1, cells + head.spot
         head += 1
-    wave.straight = wave.diagonal = head - visits
-    wave.count = tail - visits
+        if unlikely(not here[1] & here[pitch] & (here - 1)[0] & here[-pitch] & OPEN):
+            if meets_goal(wave, spot, EAST):
+                break
+        tail = claim(cells, spot + 1, 0, True, cost, tail)
+        tail = claim(cells, spot + pitch, 1, True, cost, tail)
+        tail = claim(cells, spot - 1, 2, True, cost, tail)
+        tail = claim(cells, spot - pitch, 3, True, cost, tail)
+    wave.straight, wave.count = head - visits, tail - visits
 
 
-cdef void advance_eight(Wave* wave) noexcept nogil:
-    cdef Visit* visits = <Visit*>wave.visits.data
-    cdef Visit* straight = visits + wave.straight
-    cdef Visit* diagonal = visits + wave.diagonal
-    cdef Visit* tail = visits + wave.count
+cdef inline void skip_needless_diagonals(Wave* wave) noexcept nogil:
+    # After a straight step, a diagonal one leads nowhere that the two would not in the other order,
+    # unless a wall forbids that order. On open ground and in mazes, that leaves almost none.
+    cdef const Visit* visits = <const Visit*>wave.visits.data
+    cdef const uint8_t* cells = wave.board.cells
+    cdef const uint8_t* here
+    cdef Py_ssize_t i = wave.diagonal, count = wave.count, ahead, side
+    cdef bint avoids = wave.diagonals == AVOID
+    cdef unsigned direction
+    while i < count:
+        here = cells + visits[i].spot
+        direction = (here[0] - REACHED) >> 1
+        if direction >= SOUTH_EAST:
+            break
+        ahead, side = wave.offsets[direction], wave.offsets[direction ^ 1]
+        if (is_forced(here + side, ahead, avoids) | is_forced(here - side, ahead, avoids)) & ONLY_WALL:
+            break
+        i += 1
+    wave.diagonal = i
+
+
+cdef inline unsigned is_forced(const uint8_t* beside, Py_ssize_t ahead, bint avoids) noexcept nogil:
+    # The answer is in the bit ONLY_WALL. An unloaded cell may be anything.
+    cdef unsigned is_free = ~(beside[ahead] >> 1)
+    if avoids:
+        return is_free & ~beside[0] & beside[-ahead]
+    return is_free & (beside[0] | ~beside[0] << 6)
+
+
+cdef inline void step_diagonally(Wave* wave, Py_ssize_t spot, double cost) noexcept nogil:
+    cdef Visit* tail = <Visit*>wave.visits.data + wave.count
+    cdef Py_ssize_t pitch = wave.board.pitch
     cdef uint8_t* cells = wave.board.cells
-    cdef Py_ssize_t _turn, pitch = wave.board.pitch
-    cdef double limit = wave.limit, diagonal_cost = wave.diagonal_cost
-    for _turn in range(TURNS_A_ROUND):
-        if straight < tail and (
-            diagonal == tail or straight.cost + 1 <= diagonal.cost + diagonal_cost
-        ):
-            if unlikely(straight.cost + 1 > limit):
-                wave.done = True
-                break
-            tail = step_straight(wave, cells, pitch, straight.spot, straight.cost + 1, tail)
-            straight += 1
-        else:
-            if unlikely(diagonal == tail or diagonal.cost + diagonal_cost > limit):
-                wave.done = True
-                break
-            tail = step_diagonally(wave, cells, pitch, diagonal.spot, diagonal.cost + diagonal_cost, tail)
-            diagonal += 1
-        if unlikely(tail == NULL):
-            return
-    wave.straight, wave.diagonal, wave.count = straight - visits, diagonal - visits, tail - visits
-
-
-cdef inline Visit* step_straight(
-    Wave* wave, uint8_t* cells, Py_ssize_t pitch, Py_ssize_t spot, double cost, Visit* tail
-) noexcept nogil:
-    # Returns the new end of the list, or NULL at a goal.
-    cdef uint8_t* here = cells + spot
-    if unlikely(not here[1] & here[pitch] & (here - 1)[0] & here[-pitch] & OPEN):
-        if meets_goal(wave, spot, EAST):
-            return NULL
-    tail = claim(cells, spot + 1, 0, True, cost, tail)
-    tail = claim(cells, spot + pitch, 1, True, cost, tail)
-    tail = claim(cells, spot - 1, 2, True, cost, tail)
-    return claim(cells, spot - pitch, 3, True, cost, tail)
-
-
-cdef inline Visit* step_diagonally(
-    Wave* wave, uint8_t* cells, Py_ssize_t pitch, Py_ssize_t spot, double cost, Visit* tail
-) noexcept nogil:
     cdef uint8_t* here = cells + spot
     cdef unsigned common = here[pitch + 1] & here[pitch - 1] & here[-pitch - 1] & here[1 - pitch]
-    if common & REACHED == REACHED:
-        return tail
     # A cell beside a diagonal lies in the tile of one of its ends, or of another diagonal's.
     if unlikely(not common & OPEN) and meets_goal(wave, spot, SOUTH_EAST):
-        return NULL
+        return
     cdef int needed = wave.diagonals
     cdef int east = here[1] != WALL, south = here[pitch] != WALL
     cdef int west = (here - 1)[0] != WALL, north = here[-pitch] != WALL
     tail = claim(cells, spot + pitch + 1, 4, south + east >= needed, cost, tail)
     tail = claim(cells, spot + pitch - 1, 5, south + west >= needed, cost, tail)
     tail = claim(cells, spot - pitch - 1, 6, north + west >= needed, cost, tail)
-    return claim(cells, spot - pitch + 1, 7, north + east >= needed, cost, tail)
+    tail = claim(cells, spot - pitch + 1, 7, north + east >= needed, cost, tail)
+    wave.count = tail - <Visit*>wave.visits.data
 
 
 cdef inline Visit* claim(
     uint8_t* cells, Py_ssize_t spot, int direction, bint allowed, double cost, Visit* tail
 ) noexcept nogil:
     # Everything is written either way: in a maze, a branch here would be a coin toss.
-    cdef size_t is_new = (cells[spot] == OPEN) & allowed
-    cells[spot] += is_new * (BLOCKED + 2 * direction)
+    cdef size_t cell = cells[spot], is_new = -<size_t>((cell == OPEN) & allowed)
+    cells[spot] = cell | (is_new & (BLOCKED + 2 * direction))
     tail[0] = Visit(cost, spot)
-    return tail + is_new
+    return <Visit*>(<char*>tail + (is_new & sizeof(Visit)))
 
 
 cdef bint meets_goal(Wave* wave, Py_ssize_t spot, int first) noexcept nogil:
