@@ -83,7 +83,7 @@ def line_width(shape: tuple[int, ...], view: View) -> int:
     """Under half a cell, but wide enough to be seen when the whole picture is on a screen."""
     width = 2 * view.scale // 5
     width += (view.scale - width) % 2  # so that it can be centred
-    return max(width, min(max(shape) // 500, isqrt(shape[0] * shape[1]) // 100), 1)
+    return max(width, min(max(shape) // 350, isqrt(shape[0] * shape[1]) // 100), 1)
 
 
 def line_through(cells: AnyArray, shape: tuple[int, ...], view: View) -> Bools:
@@ -110,7 +110,8 @@ def add_dots(image: "Image", cells: AnyArray, colour: Colour, view: View, width:
     if size > view.scale:
         size += width
     across = np.arange(size) - (size - 1) / 2
-    cover = (size / 2 + 0.5 - np.hypot(across, across[:, None])).clip(0, 1)
+    radius = size / 2 + (0.5 if size > 3 else 2)  # So few pixels cannot look round.
+    cover = (radius - np.hypot(across, across[:, None])).clip(0, 1)
     mask = require("PIL.Image").fromarray((255 * cover).astype(np.uint8))
     for row, col in np.unique(view.centres(cells) - size // 2, axis=0).tolist():
         image.paste((*colour, 255)[: len(image.mode)], (col, row), mask)

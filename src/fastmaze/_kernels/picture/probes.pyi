@@ -13,7 +13,7 @@ def bounds(grid: Bytes, value: int) -> _Box | None:
 def openings(walls: Bytes, box: _Box, most: int) -> list[tuple[int, Cell, Cell]]:
     """The open stretches on a box's top, left, bottom and right, as (side, first, last).
 
-    The search stops when it has more than `most`.
+    The search along a side stops when it has found more than `most`.
     """
 
 def blots(classes: Bytes, reach: int) -> list[tuple[int, int, Cell, _Box]] | None:

@@ -99,12 +99,12 @@ def openings(const uint8_t[:, ::1] walls not None, box, Py_ssize_t most):
     top, left, bottom, right = box
     if not (0 <= top <= bottom < walls.shape[0] and 0 <= left <= right < walls.shape[1]):
         raise ValueError(f"{box} is no box in the grid")
-    cdef Py_ssize_t side, row, col, down, length, at, first
+    cdef Py_ssize_t side, row, col, down, length, at, first, before
     found = []
     for side in range(4):
         down = side & 1
         row, col = bottom if side == 2 else top, right if side == 3 else left
-        length, first = (bottom - top if down else right - left) + 1, 0
+        length, first, before = (bottom - top if down else right - left) + 1, 0, len(found)
         for at in range(length + 1):
             if at == length or walls[row + at * down, col + at * (1 - down)]:
                 if first < at:
@@ -113,8 +113,8 @@ def openings(const uint8_t[:, ::1] walls not None, box, Py_ssize_t most):
                         (row + first * down, col + first * (1 - down)),
                         (row + (at - 1) * down, col + (at - 1) * (1 - down)),
                     ))
-                    if len(found) > most:
-                        return found
+                    if len(found) - before > most:
+                        break
                 first = at + 1
     return found
 

@@ -17,7 +17,6 @@ cdef enum:
     MOST_SAMPLES = 8192
     LEAST_CONTRAST = 24  # of 255, between the two tones
     LEAST_TINT = 56      # how far a colour lies from every blend of the two tones
-    LEAST_DISTANCE = 96  # and from each tone, since JPEG tints whatever lies beside a colour
 
 ctypedef struct Colour:
     uint8_t red, green, blue, alpha
@@ -31,6 +30,7 @@ ctypedef struct Picture:
 ctypedef struct Tones:
     Colour dark, light
     int threshold          # a lower brightness is dark
+    int ground             # 1 if most of the picture is light, -1 if dark, or else 0
     int backdrop           # the grey that shows through transparent pixels
     double clarity         # the share of the brightness's variance that two tones explain
 
@@ -98,8 +98,8 @@ cdef bint find_tones(const Picture* picture, Py_ssize_t count, Tones* tones) noe
     median_colour(samples, count, split, 256, &tones.light)
     cdef int low = brightness(tones.dark), contrast = brightness(tones.light) - low
     # The rarer tone is thin lines, which smoothing fades: a pixel needs less of it to count.
-    cdef int tenths = 7 if 4 * darks < count else 3 if 4 * darks > 3 * count else 5
-    tones.threshold = low + contrast * tenths // 10
+    tones.ground = (4 * darks < count) - (4 * darks > 3 * count)
+    tones.threshold = low + contrast * (5 + 2 * tones.ground) // 10
     return contrast >= LEAST_CONTRAST
 
 
@@ -127,7 +127,7 @@ cdef int backdrop_for(const Colour* samples, Py_ssize_t count) noexcept nogil:
         dark += weight * (brightness(samples[i]) < 128)
         clear += samples[i].alpha < 128
     if 2 * clear > count:  # The floor is clear, so a little that is dark is only marks.
-        dark //= 4
+        dark //= 8
     return 0 if 32 * dark < drawn and 32 * clear > count else 255
 
 
@@ -184,27 +184,38 @@ cdef inline int distance(Colour one, Colour other) noexcept nogil:
 
 
 cdef uint8_t class_of(Colour colour, const Tones* tones) noexcept nogil:
-    cdef Colour dark = tones.dark, light = tones.light
-    cdef int level = brightness(colour), contrast = brightness(light) - brightness(dark)
-    cdef uint8_t is_dark = level < tones.threshold
-    if min(distance(colour, dark), distance(colour, light)) < LEAST_DISTANCE:
+    cdef uint8_t is_dark = brightness(colour) < tones.threshold
+    cdef int hue = hue_of(colour)
+    if hue == PLAIN:
         return is_dark
+    cdef int tint = tint_of(colour, tones.dark, tones.light)
+    cdef int away = min(distance(colour, tones.dark), distance(colour, tones.light))
+    # JPEG washes out thin coloured lines, and leaves them stronger where they meet.
+    if hue == hue_of(tones.dark) or hue == hue_of(tones.light):
+        tint //= 2
+    # It also tints a wall that lies beside a mark, but that stays near its own tone.
+    if tint >= LEAST_TINT and 8 * away >= 3 * distance(tones.dark, tones.light):
+        return 2 * hue + is_dark
+    # The blurred rim of a mark must not become a wall round it.
+    if 3 * tint >= LEAST_TINT:
+        return brightness(colour) + tones.ground * tint < tones.threshold
+    return is_dark
+
+
+cdef int tint_of(Colour colour, Colour dark, Colour light) noexcept nogil:
     # What is left after taking away the blend of the two tones that is equally bright.
-    cdef int share = min(max(level - brightness(dark), 0), contrast)
+    cdef int contrast = brightness(light) - brightness(dark)
+    cdef int share = min(max(brightness(colour) - brightness(dark), 0), contrast)
     cdef int red = colour.red - dark.red - (light.red - dark.red) * share // contrast
     cdef int green = colour.green - dark.green - (light.green - dark.green) * share // contrast
     cdef int blue = colour.blue - dark.blue - (light.blue - dark.blue) * share // contrast
-    cdef int hue = hue_of(colour, LEAST_TINT), least = LEAST_TINT
-    # JPEG washes out thin coloured lines, and leaves them stronger where they meet.
-    if hue == hue_of(dark, LEAST_CONTRAST) or hue == hue_of(light, LEAST_CONTRAST):
-        least *= 2
-    return is_dark + 2 * hue * (max(red, green, blue) - min(red, green, blue) >= least)
+    return max(red, green, blue) - min(red, green, blue)
 
 
-cdef int hue_of(Colour colour, int least_span) noexcept nogil:
+cdef int hue_of(Colour colour) noexcept nogil:
     cdef int red = colour.red, green = colour.green, blue = colour.blue
     cdef int most = max(red, green, blue), span = most - min(red, green, blue), degrees
-    if span < least_span:
+    if span < LEAST_CONTRAST:
         return PLAIN
     if most == red:
         degrees = (360 + 60 * (green - blue) // span) % 360

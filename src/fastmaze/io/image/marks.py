@@ -3,6 +3,8 @@
 from math import dist
 from typing import NamedTuple
 
+import numpy as np
+
 from fastmaze._kernels.picture import probes
 from fastmaze._types import Bytes, Cell
 from fastmaze.io.image.outline import Box, Outline, Scale, nearest_open
@@ -66,12 +68,13 @@ def choose_ends(blots: list[Blot], outline: Outline, scale: Scale) -> tuple[list
 
 def is_route(classes: Bytes, hues: set[int], ends: list[Cell], scale: Scale) -> bool:
     """Whether these hues pass right by both ends, as a drawn solution does and walls do not."""
-    reach = scale.corridor // 3
-    windows = (
-        classes[max(row - reach, 0) : row + reach + 1, max(col - reach, 0) : col + reach + 1]
-        for row, col in ends
-    )
-    return len(ends) == 2 and all(hues.intersection((near >> 1).flat) for near in windows)
+    for row, col in ends:
+        is_under_a_mark = classes[row, col] >> 1 not in {0, *hues}
+        reach = scale.corridor if is_under_a_mark else scale.corridor // 3
+        near = classes[max(row - reach, 0) : row + reach + 1, max(col - reach, 0) : col + reach + 1]
+        if not hues.intersection(np.unique(near >> 1).tolist()):
+            return False
+    return len(ends) == 2
 
 
 def _cell_of(blot: Blot, outline: Outline, scale: Scale) -> Cell | None:

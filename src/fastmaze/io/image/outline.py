@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from fastmaze._kernels.picture import margin, probes
-from fastmaze._types import Cell, Grid
+from fastmaze._types import Bytes, Cell, Grid
 
 Box: TypeAlias = tuple[int, int, int, int]  # top, left, bottom, right, all included
 Stretch: TypeAlias = tuple[Cell, Cell]  # the first and the last of a line of open cells
@@ -25,17 +25,13 @@ class Outline(NamedTuple):
     walls: Grid  # with the margin filled
     gaps: list[Cell] | None  # their middles in reading order, or None if there is no outer wall
     fills_picture: bool = False  # There is no margin.
+    framed: bool = False
     gaps_may_join: bool = True  # False if it is known that no way leads from one to another.
     in_one_piece: bool = True  # Most of the ink hangs together.
 
 
 def find_outline(walls: Grid, scale: Scale) -> Outline:
     """Seal the margin of a maze of any shape. `walls` holds 0 and 1."""
-    outline = _outermost(walls, scale)
-    return (outline.gaps == [] and _inside_frame(outline, scale)) or outline
-
-
-def _outermost(walls: Grid, scale: Scale) -> Outline:
     return boxed_outline(walls, scale) or _wrapped_outline(walls, scale)
 
 
@@ -48,6 +44,8 @@ def boxed_outline(walls: Grid, scale: Scale) -> Outline | None:
     if len(stretches) > 4:
         return None
     top, left, bottom, right = box
+    if min(bottom - top, right - left) < 2 * scale.wall:  # a solid block
+        return None
     corners = {(top, left), (top, right), (bottom, left), (bottom, right)}
     widest = min(_widest_gap(walls, scale), max(bottom - top, right - left) // 2)
     gaps = set()
@@ -63,21 +61,25 @@ def boxed_outline(walls: Grid, scale: Scale) -> Outline | None:
     return Outline(sealed, sorted(gaps), fills_picture=sealed is walls)
 
 
+def unframed(outline: Outline, scale: Scale) -> Outline:
+    """If the outer wall is only a frame round a maze that has two gaps, that maze."""
+    return (outline.gaps == [] and _inside_frame(outline, scale)) or outline
+
+
 def _inside_frame(closed: Outline, scale: Scale) -> Outline | None:
-    """If a closed outer wall is only a frame round a maze that has two gaps, that maze."""
     box = probes.bounds(closed.walls, 0)
-    if box is None or len(probes.openings(closed.walls, box, 4)) != 4:
+    if box is None or any(np.count_nonzero(side) for side in _sides(closed.walls, box)):
         return None
     top, left, bottom, right = box
     inner = closed.walls[top : bottom + 1, left : right + 1]
-    if inner[[0, -1]].any() or inner[:, [0, -1]].any():
+    if min(inner.shape) < 6 * sum(scale):
         return None
-    found = _outermost(np.ascontiguousarray(inner), scale)
+    found = find_outline(np.ascontiguousarray(inner), scale)
     if found.gaps is None or len(found.gaps) != 2 or not found.gaps_may_join:
         return None
     sealed = closed.walls.copy()
     sealed[top : bottom + 1, left : right + 1] = found.walls
-    return Outline(sealed, [(row + top, col + left) for row, col in found.gaps])
+    return Outline(sealed, [(row + top, col + left) for row, col in found.gaps], framed=True)
 
 
 def blind_gaps(closed: Outline, scale: Scale) -> list[Cell]:
@@ -85,23 +87,14 @@ def blind_gaps(closed: Outline, scale: Scale) -> list[Cell]:
     box = probes.bounds(closed.walls, 0)
     if box is None:
         return []
-    sides: dict[int, list[Stretch]] = {}
-    most = 64  # Beyond that, sides go unseen.
-    for side, first, last in probes.openings(closed.walls, box, most):
-        sides.setdefault(side, []).append((first, last))
-    stubs = [
-        _middle(*stretch)
-        for side, stretches in sides.items()
-        if len(stretches) <= 2 and _is_sparse(stretches, box, side, scale)
-        for stretch in stretches
-    ]
-    return sorted(stubs) if len(stubs) == 2 else []
-
-
-def _is_sparse(stretches: list[Stretch], box: Box, side: int, scale: Scale) -> bool:
-    length = box[2] - box[0] if side % 2 else box[3] - box[1]
-    widths = [dist(*stretch) + 1 for stretch in stretches]
-    return max(widths) < 2 * scale.corridor and 4 * sum(widths) < length
+    stubs = []
+    stretches = probes.openings(closed.walls, box, 2)
+    for side, cells in enumerate(_sides(closed.walls, box)):
+        if 4 * np.count_nonzero(cells) > 3 * len(cells):
+            stubs += [(first, last) for which, first, last in stretches if which == side]
+    if len(stubs) != 2 or any(dist(*stub) + 1 >= 2 * scale.corridor for stub in stubs):
+        return []
+    return sorted(_middle(*stub) for stub in stubs)
 
 
 def _wrapped_outline(walls: Grid, scale: Scale) -> Outline:
@@ -109,22 +102,22 @@ def _wrapped_outline(walls: Grid, scale: Scale) -> Outline:
     mouths, cohesion, coverage, around, floor = margin.seal(
         sealed, scale.corridor, _widest_gap(walls, scale)
     )
-    # A blob or a lone line holds too little floor to be a maze.
-    if coverage > 0.3 and floor > around * around / 400 and len(mouths) <= 8 * _MOST_GAPS:
+    # A clump among scattered obstacles is no maze, and nor is a blob with hardly any floor in it.
+    stands_out = coverage > (0.3 if around > 24 * sum(scale) else 0.95)
+    is_roomy = around > 10 * sum(scale) and floor > around * around / 400
+    if stands_out and is_roomy and len(mouths) <= 8 * _MOST_GAPS:
         gaps = _gaps_among([stretch for stretch, leads_in in mouths if leads_in], scale)
         joined = len(gaps) >= 2
         if not joined:  # A maze may have no way through.
             gaps = _gaps_among([stretch for stretch, _ in mouths], scale)
-        if len(gaps) <= _MOST_GAPS and 3 * sum(dist(*gap) + 1 for gap in gaps) < around:
+        if len(gaps) <= _MOST_GAPS and 6 * sum(dist(*gap) + 1 for gap in gaps) < around:
             middles = sorted(nearest_open(sealed, _middle(*gap)) for gap in gaps)
             return Outline(sealed, middles, gaps_may_join=joined)
     box = probes.bounds(walls, 1)
-    if box is not None:
-        top, left, bottom, right = box
-        inner = walls[top : bottom + 1, left : right + 1]
-        # A pattern that is cut off square has a margin even so. Scattered obstacles have none.
-        if min(side.mean() for side in (inner[0], inner[-1], inner[:, 0], inner[:, -1])) > 0.15:
-            walls = _filled_outside(walls, box)
+    # A pattern that is cut off square has a margin even so. Scattered obstacles have none.
+    least = 12 * scale.wall
+    if box and all(len(side) > least and side.mean() > 0.15 for side in _sides(walls, box)):
+        walls = _filled_outside(walls, box)
     return Outline(walls, None, in_one_piece=cohesion > 0.6)
 
 
@@ -132,9 +125,11 @@ def _gaps_among(stretches: list[Stretch], scale: Scale) -> list[Stretch]:
     """Leave out pinholes, and count a gap that an arrow or a speck divides only once."""
     gaps: list[Stretch] = []
     for stretch in sorted(stretches, key=lambda ends: -dist(*ends)):
-        if dist(*stretch) >= scale.corridor // 5 and all(
+        width = dist(*stretch) + 1
+        is_apart = all(
             dist(end, other) > scale.corridor for gap in gaps for other in gap for end in stretch
-        ):
+        )
+        if width > (scale.corridor // 5 if is_apart else 0.75 * scale.corridor):
             gaps.append(stretch)
     return gaps
 
@@ -158,6 +153,13 @@ def _widest_gap(walls: Grid, scale: Scale) -> int:
 
 def _middle(first: Cell, last: Cell) -> Cell:
     return (first[0] + last[0]) // 2, (first[1] + last[1]) // 2
+
+
+def _sides(walls: Grid, box: Box) -> tuple[Bytes, ...]:
+    """The cells along a box's top, left, bottom and right."""
+    top, left, bottom, right = box
+    inner = walls[top : bottom + 1, left : right + 1]
+    return inner[0], inner[:, 0], inner[-1], inner[:, -1]
 
 
 def _filled_outside(walls: Grid, box: Box) -> Grid:

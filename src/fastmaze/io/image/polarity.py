@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from fastmaze._kernels.picture import probes
 from fastmaze._types import Bytes, Grid
-from fastmaze.io.image.outline import Outline, Scale, boxed_outline, find_outline
+from fastmaze.io.image.outline import Outline, Scale, boxed_outline, find_outline, unframed
 
 # The evidence that a tone is the walls, in points.
 _IS_DARK = 2
-_IS_THINNER = 4
+_IS_THINNER = 4  # twice, if it is far thinner
 _HAS_GAPS = 1
 _HAS_TWO_GAPS = 3  # So, by chance, may the floor of a small closed maze.
 _HAS_SURE_GAPS = 6
@@ -24,31 +24,33 @@ def choose_walls(
     (light_width, dark_width), (light_rim, dark_rim) = probes.stroke_widths(classes)
     if_dark, if_light = Scale(dark_width, light_width), Scale(light_width, dark_width)
     if walls == "light":
-        return False, if_light, find_outline(walls_for(False), if_light)
-    dark = find_outline(walls_for(True), if_dark)
+        return False, if_light, unframed(find_outline(walls_for(False), if_light), if_light)
+    dark = unframed(find_outline(walls_for(True), if_dark), if_dark)
     to_beat = _IS_DARK + _points(dark, if_dark, dark_rim)
-    if walls == "dark" or to_beat >= _HAS_SURE_GAPS + _IS_THINNER * _is_thinner(if_light):
+    if walls == "dark" or to_beat > _HAS_SURE_GAPS + _thinness(if_light):
         return True, if_dark, dark
-    if dark.fills_picture and _fits(dark_rim, if_dark) and not _is_thinner(if_light):
-        # Only a plain case could win, and that is told by its rim, without a pass over the maze.
+    if dark.fills_picture and max(dark_rim, *if_dark) == 1:
+        # At a pixel a cell, a pass over the maze is slow, and only a plain box could win.
         light = boxed_outline(walls_for(False), if_light)
     else:
         light = find_outline(walls_for(False), if_light)
+    if light is not None and _thinness(if_light):  # Else any light margin would pass for a frame.
+        light = unframed(light, if_light)
     if light is not None and _is_walled(light) and _points(light, if_light, light_rim) > to_beat:
         return False, if_light, light
     return True, if_dark, dark
 
 
 def _points(outline: Outline, scale: Scale, rim: int) -> int:
-    points = _IS_THINNER * _is_thinner(scale)
+    points = _thinness(scale)
     if not _is_walled(outline):
         return points + _IS_LIKE_FLOOR * outline.in_one_piece
     if outline.gaps and len(outline.gaps) == 2 and outline.gaps_may_join:
         is_large = min(outline.walls.shape) >= 14 * sum(scale)
         points += _HAS_SURE_GAPS if is_large or outline.fills_picture else _HAS_TWO_GAPS
-    elif outline.gaps:
+    elif outline.gaps and len(outline.gaps) <= 2:
         points += _HAS_GAPS
-    if rim:
+    if rim and not outline.framed:
         points += _RIM_IS_A_WALL if _fits(rim, scale) else _RIM_IS_A_MARGIN
     return points
 
@@ -61,5 +63,5 @@ def _is_walled(outline: Outline) -> bool:
     return outline.gaps is not None and len(outline.gaps) <= 4
 
 
-def _is_thinner(scale: Scale) -> bool:
-    return scale.wall < 0.6 * scale.corridor
+def _thinness(scale: Scale) -> int:
+    return _IS_THINNER * ((scale.wall < 0.6 * scale.corridor) + (scale.wall < 0.2 * scale.corridor))

@@ -4,7 +4,7 @@ import numpy as np
 
 from fastmaze._check.options import as_choice
 from fastmaze._kernels.picture import tones
-from fastmaze._types import Bytes, Grid
+from fastmaze._types import Bytes, Cell, Grid
 from fastmaze.io.image.decoding import Source, read_pixels
 from fastmaze.io.image.exact import read_exact
 from fastmaze.io.image.marks import Blot, choose_ends, find_blots, is_route
@@ -51,10 +51,14 @@ def read_picture(file: Source, walls: str | None = None) -> Maze:
         outline = outline._replace(gaps=blind_gaps(outline, scale))
 
     start, goal = choose_ends(marks, outline, scale)
-    maze = Maze(outline.walls, start=start or None, goal=goal or None)
+    maze = Maze(outline.walls, start=_one_or_all(start), goal=_one_or_all(goal))
     # Sealing closes the gaps, and the default ends of a closed maze would then be a wrong guess.
     maze._default_pair = bool(start and goal) or not (start or goal or outline.gaps)
     return maze
+
+
+def _one_or_all(cells: list[Cell]) -> Cell | list[Cell] | None:
+    return cells[0] if len(cells) == 1 else cells or None  # A lone cell is checked much faster.
 
 
 def _walls(classes: Bytes, floor: list[Blot], solid: list[Blot], dark: bool) -> Grid:
