@@ -112,9 +112,12 @@ def paint(
     paper="white",
     turn=0,
     blur=0,
+    closed=False,
 ):
     """Draw a maze about 2n rooms across, smoothed. `margin` is (left, top, right, bottom)."""
     walls, doors = carve(shape, n, random.Random(seed))
+    if closed:
+        walls += [doors[0], doors[-1]]
     angle = turn * pi / 180
     place = room * np.array([[cos(angle), sin(angle)], [-sin(angle), cos(angle)]])
     walls, doors = np.array(walls) @ place, np.array(doors) @ place

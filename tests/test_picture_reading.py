@@ -150,9 +150,12 @@ def test_a_page_of_the_walls_own_tone():
 @pytest.mark.parametrize("shape", SHAPES)
 def test_a_closed_maze_has_no_ends(shape):
     for seed in range(4):
-        painting = paint(shape, seed=seed, room=14 + seed)
-        walls = read(painting.image).grid  # The sealed margin closes the gaps.
-        assert read(picture(walls)).start is None
+        assert read(paint(shape, seed=seed, room=14 + seed, closed=True).image).start is None
+
+
+@pytest.mark.parametrize("turn", [0, 8, 45])
+def test_deep_bays_are_margin(turn):
+    assert_solved(paint("cross", n=16, room=20, turn=turn, seed=turn))
 
 
 def test_two_gaps_with_no_way_between_them():

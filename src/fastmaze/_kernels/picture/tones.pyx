@@ -15,6 +15,7 @@ cdef enum:  # A pixel's class is its hue times two, plus 1 if it is dark.
 cdef enum:
     UNKNOWN = 255        # no class
     MOST_SAMPLES = 8192
+    BLOCK = 64           # pixels
     LEAST_CONTRAST = 24  # of 255, between the two tones
     LEAST_TINT = 56      # how far a colour lies from every blend of the two tones
 
@@ -246,32 +247,68 @@ cdef Status classify_colours(
     cdef Py_ssize_t at = 0, end, size = picture.rows * picture.cols
     cdef Watch watch = new_watch(NULL)
     cdef Status status = OK
-    cdef Colour colour
-    cdef uint8_t found, union = 0, least_alpha = picture.least_alpha
+    cdef bint is_grey = hue_of(tones.dark) == PLAIN and hue_of(tones.light) == PLAIN
     memset(known, UNKNOWN, sizeof(known))
     while at < size and status == OK:
-        end = min(at + 8, size)
-        if at and end == at + 8 and is_flat(&pixels[at - 1]):
-            memset(&classes[at], classes[at - 1], 8)
-            at = end
-        while at < end:
-            colour = pixels[at]
-            colour.alpha |= least_alpha
-            classes[at] = found = recall_class(colour, tones, known)
-            union |= found
-            at += 1
-        status = spend(&watch, 8)
-    seen[0] = union
+        end = min(at + BLOCK, size)
+        if not (
+            is_grey and end == at + BLOCK
+            and classify_greys(&pixels[at], picture.least_alpha, tones.threshold, &classes[at])
+        ):
+            seen[0] |= classify_any(
+                &pixels[at], end - at, picture.least_alpha, tones, known, &classes[at]
+            )
+        at = end
+        status = spend(&watch, BLOCK)
     return status
 
 
-cdef inline bint is_flat(const Colour* nine) noexcept nogil:
-    cdef uint64_t[4] these, those
-    memcpy(these, nine, sizeof(these))
-    memcpy(those, nine + 1, sizeof(those))
+cdef inline bint classify_greys(
+    const Colour* pixels, uint8_t least_alpha, int threshold, uint8_t* classes
+) noexcept nogil:
+    # A block without branches, which is vectorised. False if a pixel is coloured or translucent.
+    cdef uint8_t[BLOCK] found
+    cdef uint8_t red, green, blue, span, widest = 0, alpha = 255
+    cdef int i
+    if pixels[0].alpha | least_alpha != 255:
+        return False
+    for i in range(BLOCK):
+        red, green, blue = pixels[i].red, pixels[i].green, pixels[i].blue
+        span = max(red, green, blue) - min(red, green, blue)
+        widest, alpha = max(widest, span), alpha & pixels[i].alpha
+        found[i] = <uint8_t>brightness(pixels[i]) < <uint8_t>threshold
+    memcpy(classes, found, BLOCK)
+    return widest < LEAST_CONTRAST and alpha | least_alpha == 255
+
+
+cdef inline uint8_t classify_any(
+    const Colour* pixels, Py_ssize_t count, uint8_t least_alpha, const Tones* tones,
+    uint8_t* known, uint8_t* classes,
+) noexcept nogil:
+    # Returns the union of the classes' bits.
+    cdef Py_ssize_t at = 0
+    cdef uint8_t found, union = 0
+    cdef Colour colour
+    while at < count:
+        colour = pixels[at]
+        colour.alpha |= least_alpha
+        found = recall_class(colour, tones, known)
+        union |= found
+        if at % 8 == 0 and at + 8 <= count and is_flat(&pixels[at]):
+            memset(&classes[at], found, 8)
+            at += 8
+        else:
+            classes[at] = found
+            at += 1
+    return union
+
+
+cdef inline bint is_flat(const Colour* eight) noexcept nogil:
+    cdef uint64_t[4] pairs
+    memcpy(pairs, eight, sizeof(pairs))
     return not (
-        (these[0] ^ those[0]) | (these[1] ^ those[1])
-        | (these[2] ^ those[2]) | (these[3] ^ those[3])
+        (pairs[0] ^ pairs[1]) | (pairs[0] ^ pairs[2]) | (pairs[0] ^ pairs[3])
+        | <uint32_t>(pairs[0] ^ pairs[0] >> 32)
     )
 
 

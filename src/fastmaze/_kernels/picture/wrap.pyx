@@ -14,6 +14,7 @@ from fastmaze._blocks.watch cimport spend
 # in the outer wall, whereas the wall behind a gap lies deeper. This is the angle's cotangent.
 cdef double DENT = -0.7
 cdef double ANY_ANGLE = 1e9
+cdef int DEEP = 48  # A search that went further in than this is too costly to repeat often.
 
 # An edge as a row of pixels: one for each step along its longer axis.
 ctypedef struct Line:
@@ -56,6 +57,13 @@ cdef inline int64_t leftness(Point start, Point end, Point point) noexcept nogil
     return (
         (end.row - start.row) * (point.col - start.col)
         - (end.col - start.col) * (point.row - start.row)
+    )
+
+
+cdef inline int64_t dot(Point corner, Point one, Point other) noexcept nogil:
+    return (
+        (one.row - corner.row) * (other.row - corner.row)
+        + (one.col - corner.col) * (other.col - corner.col)
     )
 
 
@@ -186,6 +194,7 @@ cdef Status find_apex(
     cdef Line line = line_of(start, end)
     cdef double squared = line.length * line.length + line.rise * line.rise
     cdef int64_t step, area, beyond, depth = 0
+    cdef bint is_wide = limit > DENT
     cdef double cotangent
     cdef Point point
     cdef Status status = OK
@@ -200,15 +209,52 @@ cdef Status find_apex(
                 continue
             area = leftness(start, end, point)
             if area > 0:
-                cotangent = (
-                    (start.row - point.row) * (end.row - point.row)
-                    + (start.col - point.col) * (end.col - point.col)
-                ) / <double>area
+                cotangent = dot(point, start, end) / <double>area
                 if cotangent < limit:
                     limit, apex[0] = cotangent, point
         depth += 1
         status = spend(watch, line.length + 2 * beyond)
+    if status == OK and is_wide and depth > DEEP and leftness(start, end, apex[0]) > 0:
+        return slide_apex(canvas, start, end, apex, watch)
     return status
+
+
+cdef Status slide_apex(
+    const Canvas* canvas, Point start, Point end, Point* apex, Watch* watch
+) noexcept nogil:
+    # In a deep bay the best apex is the next pixel along a wall, and a search for each would take
+    # cubic time. So go to the farthest pixel that a string from that end of the edge would touch.
+    cdef Line line = line_of(start, end)
+    cdef int64_t step, depth, area, reach = line.length // 4
+    cdef bint at_start = length_of(Edge(start, apex[0])) < length_of(Edge(apex[0], end))
+    cdef Point pivot = start if at_start else end, other = end if at_start else start
+    cdef Point point, best = apex[0]
+    cdef double cotangent, flattest = -ANY_ANGLE
+    cdef Status status = OK
+    for depth in range(reach):
+        for step in range(-depth, reach):
+            point = point_on(&line, step if at_start else line.length - step, depth)
+            area = leftness(start, end, point)
+            if area > 0 and not is_floor(canvas, point):
+                cotangent = dot(pivot, point, other) / <double>area
+                if cotangent >= flattest:
+                    flattest, best = cotangent, point
+        status = spend(watch, reach + depth)
+        if status != OK:
+            return status
+    for depth in range(leftness(start, end, best) // line.length + 1):
+        for step in range(-depth, line.length + depth + 1):
+            point = point_on(&line, step, depth)
+            if (
+                not is_floor(canvas, point) and leftness(start, end, point) > 0
+                and leftness(start, best, point) < 0 and leftness(best, end, point) < 0
+            ):
+                return OK
+        status = spend(watch, line.length + 2 * depth)
+        if status != OK:
+            return status
+    apex[0] = best
+    return OK
 
 
 cdef bint fill_triangle(Canvas* canvas, Point start, Point end, Point apex) noexcept nogil:
