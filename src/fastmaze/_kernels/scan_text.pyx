@@ -135,7 +135,7 @@ cdef bint has_one_block(Text text, Py_ssize_t size, uint32_t block) noexcept nog
     cdef uint8_t a = <uint8_t>(block >> 16), b = <uint8_t>(block >> 8), c = <uint8_t>block
     cdef uint8_t wrong = 0, due
     cdef Py_ssize_t i
-    if block >> 20 != 0xE or size < 3 or continues(text[0]) or a in (text[size - 2], text[size - 1]):
+    if block >> 20 != 0xE or size < 3 or text[size - 2] == a or text[size - 1] == a:
         return False
     if text[1] >= FIRST_WIDE and text[1] != a and text[0] != a:
         return False

@@ -112,9 +112,8 @@ def _check_solve_options(options: Namespace, suffix: str | None) -> None:
 
 
 def _find_path(maze: Maze, options: Namespace) -> Path | None:
-    path: Path | None
     if options.method == "shortest":
-        path = fastmaze.shortest_path(
+        path: Path | None = fastmaze.shortest_path(
             maze, *_ends(options), connectivity=8 if options.diagonal else 4
         )
     elif options.method == "backtrack":

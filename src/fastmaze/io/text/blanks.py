@@ -91,7 +91,7 @@ def _floored(table: Table, lines: Lines, walls: str | None) -> Table:
     solid = legend.wall_symbols(table, walls)
 
     def is_wall(side: Bytes) -> bool:
-        return bool(table.holds(solid, side).mean() >= 0.5)
+        return bool(table.holds(solid, side).mean() > 0.5)
 
     widths = table.widths + body.ends - body.lasts  # with the spaces at their ends
     open_rows = rows - np.count_nonzero(table.holds(solid, table.cells[:, -1]))

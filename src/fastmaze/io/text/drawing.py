@@ -29,9 +29,7 @@ def read_rooms(table: Table, walls: str | None) -> Rooms | None:
     symbols = table.counts.keys()
     if table.separator or len(table.cells) < 2 or symbols & _OTHER_WALLS:
         return None
-    if symbols & _FLAT and (symbols & _UPRIGHT or "--" in table.lines.ink(0).strip("-")):
-        if not (symbols & _UPRIGHT or _alternates(table)):
-            return None
+    if symbols & _FLAT and (symbols & _UPRIGHT or _is_one_corridor(table)):
         read = _read_posts_and_walls
     elif "_" in symbols and "|" in symbols:
         read = _read_underscores
@@ -56,9 +54,10 @@ def read_rooms(table: Table, walls: str | None) -> Rooms | None:
     return grid, start, goal
 
 
-def _alternates(table: Table) -> bool:
-    """Whether a drawing without upright walls still shows rooms: every other line has no post."""
-    return not table.holds(_FLAT | _CORNERS, table.cells[1::2]).any()
+def _is_one_corridor(table: Table) -> bool:
+    """Whether the table shows rooms, though it has no upright wall."""
+    top = table.lines.ink(0)
+    return top.startswith("+-") and not table.holds(_FLAT | _CORNERS, table.cells[1::2]).any()
 
 
 def _read_posts_and_walls(table: Table) -> tuple[Bools, AnyArray, Indices]:
@@ -100,9 +99,10 @@ def _read_underscores(table: Table) -> tuple[Bools, AnyArray, Indices]:
         raise table.lines.fault(-1, "the drawing has no bottom wall, so it seems to be cut short")
     if (stray := table.holds(table.counts.keys() - _IN_DOORS - set("_|"))).any():
         raise table.fault(stray, f"{{}} is neither a wall nor a door; {_FIX}")
-    # A line holds rooms and the walls below them, so walls may be on every line.
-    floors = np.flatnonzero(flat.any(axis=1))
-    rows = np.arange(0, len(flat), np.gcd.reduce(floors))
+    # Rooms end at a line that has underscores, or below which the upright walls change.
+    floors = flat.any(axis=1)
+    floors[:-1] |= (upright[1:] != upright[:-1]).any(axis=1)
+    rows = np.arange(0, len(flat), np.gcd.reduce(np.flatnonzero(floors)))
     cols = _columns(table, upright)
     # Where few walls are upright, the ends of the flat ones show that the rooms are narrower.
     changes = np.flatnonzero((flat[:, 1:] != flat[:, :-1]).any(axis=0))

@@ -54,8 +54,8 @@ def wall_symbols(table: Table, walls: str | None) -> set[str]:
     main = max(sorted(solid), key=counts.__getitem__)
     family = next((kin for kin in (_DIGITS, _BLOCKS) if main in kin), frozenset(main))
     if "|" in solid or solid & set(BOX):
-        family |= _STROKES
-    if main not in _WALLS and not (len(table.cells) > 2 and _frames(table, family)):
+        family |= _STROKES | {"#"}
+    elif main not in _WALLS and not (len(table.cells) > 2 and _frames(table, family)):
         family = frozenset()
     if unknown := solid - family:
         raise table.fault(

@@ -93,7 +93,7 @@ def _are_notes(lines: Lines, walls: str | None) -> bool:
     return all(
         margins.is_prose(text, walls)
         or (margins.is_numbers(text) and len(re.findall(r"\d", text)) <= 8)
-        or re.fullmatch(r"[\s\[\](){},;#]{1,3}|[-=]+|\w+ ?=|\W*[xy]\W+\d+,?", text)
+        or re.fullmatch(r"[\s\[\](){},;#]{1,3}|[-=#*]+|\w+ ?=|\W*[xy]\W+\d+,?", text)
         for text in texts
     )
 

@@ -40,6 +40,9 @@ def split(lines: Lines, walls: str | None) -> tuple[Lines, Lines]:
 def is_prose(line: str, walls: str | None) -> bool:
     if line.startswith(("//", "```", '"""', "'''", "/*", "*/")) and line[0] not in (walls or ""):
         return True
+    unmarked = re.findall(r"[^\W\d_abefgs]", line.lower())
+    if len(unmarked) > 2 and len(set(unmarked)) == 1:
+        return False  # One letter, again and again, is a wall.
     letters = set(_MAZE_LETTERS + (walls or "").lower())
     return any(
         word not in _VALUES and len(set(word)) > 1 and not letters.issuperset(word)
@@ -117,7 +120,9 @@ def _without_rulers(lines: Lines, first: int, stop: int) -> tuple[int, int]:
             # A short top wall may have lost its trailing spaces, unless a whole one follows.
             inner = rest.ink(0 if index == first else -1)
             return (
-                beside_prose and not fits and (line == "#" or inner.count(line[-1]) > 0.8 * width)
+                beside_prose
+                and not fits
+                and (line == "#" or len(line) > width or inner.count(line[-1]) > 0.8 * width)
             )
         has_fields = all(len(_fields(row)) > 1 and row[0].isdigit() for row in sample)
         return line[-1] in "=~" or has_fields or (beside_prose and not fits)
@@ -143,7 +148,8 @@ def _count_header(body: Lines, model: str) -> int:
     count = 0
     while count < min(6, len(body) - 1) and _is_note(body.ink(count), model):
         count += 1
-    return count
+    fields = {field for index in range(count) for field in _fields(body.ink(index))}
+    return 0 if fields <= {"0", "1"} else count  # Those are rows of the wrong length.
 
 
 def _count_footer(body: Lines, model: str) -> int:

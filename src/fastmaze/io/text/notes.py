@@ -1,6 +1,7 @@
 """The size and the ends that stand above or below a maze, checked against it."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -45,8 +46,7 @@ def make_maze(
     written: dict[str, Cell] = {}
     numbers: list[int] = []
     at_numbers = at_ends = 0
-    for index in range(len(notes)):
-        text = notes.ink(index).lower()
+    for index, text in _statements(notes):
         if name := next((name for name in ends if text.startswith(_EXACT.format(name))), None):
             ends[name] = _read_exact(grid, notes, index)
         elif is_numbers(text):
@@ -77,6 +77,19 @@ def make_maze(
     return maze
 
 
+def _statements(notes: Lines) -> Iterator[tuple[int, str]]:
+    """Each line in lower case, with its index. A value in brackets stays with its name."""
+    indices = iter(range(len(notes)))
+    for index in indices:
+        parts = [notes.ink(index).lower()]
+        if re.search(r"[:=]\s*[\[{(]$", parts[0]):
+            for later in indices:
+                parts.append(notes.ink(later).lower())
+                if re.search(r"[\]})]", parts[-1]):
+                    break
+        yield index, " ".join(parts)
+
+
 def _read_exact(grid: Bools, notes: Lines, index: int) -> AnyArray:
     found = re.findall(r"\((\d{1,18}), (\d{1,18})\)", notes.ink(index, None))
     cells = np.array([(int(row), int(col)) for row, col in found], np.int64).reshape(-1, 2)
@@ -86,7 +99,7 @@ def _read_exact(grid: Bools, notes: Lines, index: int) -> AnyArray:
 
 
 def _measures(number: int, cells: int) -> bool:
-    return cells in (number, 2 * number + 1)  # A size may count rooms.
+    return number > 0 and cells in (number, 2 * number + 1)  # A size may count rooms.
 
 
 def _is_size(grid: Bools, numbers: list[int]) -> bool:
@@ -130,11 +143,15 @@ def _check_numbers(grid: Bools, notes: Lines, index: int, numbers: list[int]) ->
 def _readings(grid: Bools, pairs: list[Cell], in_rooms: bool) -> set[tuple[Cell, ...]]:
     """The different ways to read `pairs` that put them all on open cells."""
     rows, cols = grid.shape
-    found = set()
-    for order in (1, -1):
-        for base in (0, 1):
-            cells = [(a - base, b - base)[::order] for a, b in pairs]
-            for reading in [cells, [(2 * r + 1, 2 * c + 1) for r, c in cells]][: 1 + in_rooms]:
-                if all(0 <= r < rows and 0 <= c < cols and not grid[r, c] for r, c in reading):
-                    found.add(tuple((r, c) for r, c in reading))
-    return found
+    readings = {
+        tuple((a - base, b - base) for a, b in ordered)
+        for ordered in (pairs, [(b, a) for a, b in pairs])
+        for base in (0, 1)
+    }
+    if in_rooms:
+        readings |= {tuple((2 * r + 1, 2 * c + 1) for r, c in cells) for cells in readings}
+    return {
+        cells
+        for cells in readings
+        if all(0 <= r < rows and 0 <= c < cols and not grid[r, c] for r, c in cells)
+    }

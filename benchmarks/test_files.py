@@ -1,0 +1,65 @@
+"""Loading text and maps, and starting the command."""
+
+import subprocess
+import sys
+from functools import cache, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+import fastmaze
+from benchmarks import families
+from benchmarks.harness import OURS, Against, Run, python, race
+
+# How each kind of file is made from CSV of 0 and 1.
+KINDS = {
+    "digits and spaces": lambda csv: csv.replace(b",", b" "),
+    "CSV": lambda csv: csv,
+    "# and space": lambda csv: csv.translate(bytes.maketrans(b"01", b" #"), b","),
+    "blocks": lambda csv: KINDS["# and space"](csv).replace(b"#", "█".encode()),
+    "Moving AI": lambda csv: (
+        b"type octile\nheight %d\nwidth %d\nmap\n" % ((csv.count(b"\n"),) * 2)
+        + csv.translate(bytes.maketrans(b"01", b".@"), b",")
+    ),
+}
+
+
+@cache
+def folder():
+    return TemporaryDirectory()  # It is removed when Python exits.
+
+
+@cache
+def file_of(kind, size):
+    path = Path(folder().name, f"{kind} {size}.csv")
+    if kind == "CSV":
+        fastmaze.save(path, families.grid("backtracker", size))
+    else:
+        path.write_bytes(KINDS[kind](file_of("CSV", size).read_bytes()))
+    return path
+
+
+@race("loading text, 4001²", KINDS.keys(), Against("numpy.loadtxt", target=10, slow=True))
+def test_load_text(runner, kind):
+    if runner == OURS:
+        return Run(partial(fastmaze.load, file_of(kind, 4001)), np.asarray)
+    return Run(partial(np.loadtxt, file_of("digits and spaces", 4001), dtype=np.uint8))
+
+
+@race("loading text, 10x the cells", KINDS.keys(), Against("ten loads of a tenth", target=1 / 1.5))
+def test_load_growth(runner, kind):
+    size, times = (6325, 1) if runner == OURS else (2001, 10)
+    path = file_of(kind, size)
+    return Run(
+        lambda: [fastmaze.load(path) for _ in range(times)],
+        lambda mazes: mazes[0].shape == (size, size),
+    )
+
+
+@race("the command on a small text maze", ["solve"], Against("import numpy", target=1 / 1.5))
+def test_command(runner, command):
+    if runner == OURS:
+        line = [sys.executable, "-m", "fastmaze", command, file_of("# and space", 21)]
+        return Run(partial(subprocess.check_output, line), lambda out: b"steps" in out)
+    return Run(partial(python, "import numpy"), lambda out: out == b"")
