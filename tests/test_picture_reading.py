@@ -232,6 +232,8 @@ def test_formats_and_modes(kind, mode):
     maze = read(image, kind, quality=95)
     assert np.array_equal(maze.grid, GRID)
     assert (maze.start, maze.goal) == GAPS
+    with pytest.raises(ValueError, match="WRITEABLE"):
+        maze.grid.flags.writeable = True
 
 
 @pytest.mark.parametrize("kind", ["PNG", "GIF"])

@@ -191,14 +191,14 @@ cdef uint8_t class_of(Colour colour, const Tones* tones) noexcept nogil:
         return is_dark
     cdef int tint = tint_of(colour, tones.dark, tones.light)
     cdef int away = min(distance(colour, tones.dark), distance(colour, tones.light))
-    # JPEG washes out thin coloured lines, and leaves them stronger where they meet.
-    if hue == hue_of(tones.dark) or hue == hue_of(tones.light):
-        tint //= 2
-    # It also tints a wall that lies beside a mark, but that stays near its own tone.
-    if tint >= LEAST_TINT and 8 * away >= 3 * distance(tones.dark, tones.light):
+    # JPEG washes out thin coloured lines, and leaves them stronger where they meet. It also tints
+    # a wall that lies beside a mark, but that stays near its own tone.
+    cdef bint is_foreign = hue != hue_of(tones.dark) and hue != hue_of(tones.light)
+    cdef int least = LEAST_TINT if is_foreign else 2 * LEAST_TINT
+    if tint >= least and 8 * away >= 3 * distance(tones.dark, tones.light):
         return 2 * hue + is_dark
     # The blurred rim of a mark must not become a wall round it.
-    if 3 * tint >= LEAST_TINT:
+    if is_foreign and 3 * tint >= LEAST_TINT:
         return brightness(colour) + tones.ground * tint < tones.threshold
     return is_dark
 

@@ -51,8 +51,8 @@ def read_pixels(file: Source) -> Pixels:
         if image.mode not in _LAYOUTS or (image.mode != "P" and "transparency" in image.info):
             image = as_rgba(image)
         if values is None or image is not opened:
-            raw = bytearray(image.tobytes("raw", _LAYOUTS[image.mode]))
-            values = np.frombuffer(raw, np.uint8).reshape(image.height, -1)
+            raw = np.frombuffer(image.tobytes("raw", _LAYOUTS[image.mode]), np.uint8)
+            values = raw.reshape(image.height, -1).copy()  # to be writeable
         return Pixels(values, _palette(image), image.mode in ("P", "RGBA"), opened.info)
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fastmaze._check.cells import as_ends
 from fastmaze._check.options import as_choice
 from fastmaze._kernels.picture import tones
 from fastmaze._types import Bytes, Cell, Grid
@@ -10,8 +11,9 @@ from fastmaze.io.image.exact import read_exact
 from fastmaze.io.image.marks import Blot, choose_ends, find_blots, is_route
 from fastmaze.io.image.outline import blind_gaps, find_outline
 from fastmaze.io.image.polarity import choose_walls
-from fastmaze.maze import Maze
+from fastmaze.maze import Maze, _frozen
 
+_ONE_CELL = np.zeros((1, 1), np.uint8)
 _LEAST_CLARITY = 0.77  # An even spread of greys has 0.75, and two flat tones have 1.
 
 
@@ -51,14 +53,21 @@ def read_picture(file: Source, walls: str | None = None) -> Maze:
         outline = outline._replace(gaps=blind_gaps(outline, scale))
 
     start, goal = choose_ends(marks, outline, scale)
-    maze = Maze(outline.walls, start=_one_or_all(start), goal=_one_or_all(goal))
+    maze = _maze_owning(outline.walls, start, goal)
     # Sealing closes the gaps, and the default ends of a closed maze would then be a wrong guess.
     maze._default_pair = bool(start and goal) or not (start or goal or outline.gaps)
     return maze
 
 
-def _one_or_all(cells: list[Cell]) -> Cell | list[Cell] | None:
-    return cells[0] if len(cells) == 1 else cells or None  # A lone cell is checked much faster.
+def _maze_owning(walls: Grid, start: list[Cell], goal: list[Cell]) -> Maze:
+    """A Maze that takes over an array of 0 and 1: a copy can cost half as much as decoding."""
+    maze = Maze(_ONE_CELL)
+    maze._grid = _frozen(walls)
+    maze._start, maze._goal = (
+        as_ends(walls, cells[0] if len(cells) == 1 else cells, name) if cells else None
+        for name, cells in (("start", start), ("goal", goal))
+    )
+    return maze
 
 
 def _walls(classes: Bytes, floor: list[Blot], solid: list[Blot], dark: bool) -> Grid:
