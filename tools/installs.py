@@ -7,7 +7,7 @@ from pathlib import PurePath
 from tools.environments import ROOT, built, fresh_environment
 
 COMPILER_INPUT = (".c", ".h", ".pxd", ".pyx")
-SHIPPED_FOR_COMPILERS = {"fastmaze/capi.pxd", "fastmaze/include/fastmaze.h"}
+SHIPPED_FOR_COMPILERS = {"fastmaze/capi.pxd", "fastmaze/fastmaze.h"}
 
 USE = """
 import importlib.metadata, sys, fastmaze

@@ -1,5 +1,5 @@
 # fastmaze's searches, for Cython: `from fastmaze.capi cimport fastmaze_solve`.
-# include/fastmaze.h describes the arguments. Later versions only add to this file.
+# fastmaze.h describes the arguments. Later versions only add to this file.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t
 

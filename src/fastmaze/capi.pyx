@@ -114,21 +114,22 @@ cdef inline int check_ends(const Call* call) noexcept nogil:
 
 
 cdef int add_weights(Call* call, const double* weights, uint8_t** walls) noexcept nogil:
-    # If any weight is infinite, `walls` gets a copy of the grid with a wall there.
+    # If an open cell's weight is infinite, `walls` gets a copy of the grid with a wall there.
+    # The bounds count the weights under walls too, as Python's do, so that the same path wins ties.
     cdef Grid grid = call.query.grid
     cdef double weight, least = INFINITY, most = 0
     cdef bint adds_walls = False
     cdef int64_t cell
     for cell in range(grid.rows * grid.cols):
         weight = weights[cell]
-        if least <= weight <= most or grid.cells[cell]:
+        if least <= weight <= most:
             continue
-        if not weight >= 0:
-            return FASTMAZE_BAD_ARGUMENT
-        if weight == INFINITY:
-            adds_walls = True
-        else:
+        if 0 <= weight < INFINITY:
             least, most = min(least, weight), max(most, weight)
+        elif not grid.cells[cell]:
+            if weight != INFINITY:
+                return FASTMAZE_BAD_ARGUMENT
+            adds_walls = True
     call.query.moves.weights = packed_weights(weights, grid.cols, min(least, most), most)
     if adds_walls:
         walls[0] = <uint8_t*>malloc(grid.rows * grid.cols)

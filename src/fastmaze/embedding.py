@@ -4,9 +4,9 @@ import os
 
 
 def get_include() -> str:
-    """Return the folder that holds `fastmaze.h`, for a C compiler's or Cython's include path.
+    """Return the folder that holds `fastmaze.h` and `capi.pxd`, for a compiler's include path.
 
-    >>> os.path.exists(os.path.join(get_include(), "fastmaze.h"))
+    >>> {"fastmaze.h", "capi.pxd"} <= set(os.listdir(get_include()))
     True
     """
-    return os.path.join(os.path.dirname(os.path.abspath(__file__)), "include")
+    return os.path.dirname(os.path.abspath(__file__))

@@ -9,13 +9,14 @@
 
 #include <Python.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Later versions only add to this one. */
 #define FASTMAZE_API_VERSION 1
 
 enum {
     FASTMAZE_OK = 0,            /* the path is written, and *length is its cells */
-    FASTMAZE_NO_PATH = 1,
+    FASTMAZE_NO_PATH = 1,       /* *length is 0, as it is after any error */
     FASTMAZE_TOO_LONG = 2,      /* nothing is written; *length is the capacity that it needs */
     FASTMAZE_NO_MEMORY = -1,
     FASTMAZE_BAD_ARGUMENT = -2, /* a NULL pointer, a size past the limit, an option or a weight */
@@ -37,18 +38,22 @@ static int (*fastmaze_solve)(
     const char *order,
     int32_t *path, int64_t capacity, int64_t *length);
 
-/* A cheapest path. `weights` is laid out like the grid, or NULL; an infinite weight is a wall. */
+/* A cheapest path. `weights` is laid out like the grid, or NULL; an infinite weight is a wall.
+ * `diagonal_cost` is positive and finite, or anything with FASTMAZE_FOUR. */
 static int (*fastmaze_shortest_path)(
     const uint8_t *grid, int64_t rows, int64_t cols,
     int64_t start_row, int64_t start_col, int64_t goal_row, int64_t goal_col,
     const double *weights, int moves, double diagonal_cost,
     int32_t *path, int64_t capacity, int64_t *length);
 
-static inline void *fastmaze_function_(PyObject *table, const char *name) {
+/* Copies the bytes, since C has no cast from void * to a function. Returns 0 on failure. */
+static inline int fastmaze_fetch_(PyObject *table, const char *name, void *function) {
     PyObject *capsule = PyMapping_GetItemString(table, name);
-    void *function = capsule ? PyCapsule_GetPointer(capsule, PyCapsule_GetName(capsule)) : NULL;
+    void *address = capsule ? PyCapsule_GetPointer(capsule, PyCapsule_GetName(capsule)) : NULL;
     Py_XDECREF(capsule);
-    return function;
+    if (address)
+        memcpy(function, &address, sizeof address);
+    return address != NULL;
 }
 
 /* Call once in each source file that uses the functions. Returns 0, or -1 with an exception set. */
@@ -57,12 +62,11 @@ static inline int fastmaze_import(void) {
     PyObject *table = module ? PyObject_GetAttrString(module, "__pyx_capi__") : NULL;
     int (*version)(void) = NULL;
     int status = -1;
-    if (table && (*(void **)&version = fastmaze_function_(table, "fastmaze_api_version"))) {
+    if (table && fastmaze_fetch_(table, "fastmaze_api_version", &version)) {
         if (version() < FASTMAZE_API_VERSION)
-            PyErr_SetString(PyExc_ImportError, "this module was built for a newer fastmaze");
-        else if ((*(void **)&fastmaze_solve = fastmaze_function_(table, "fastmaze_solve")) &&
-                 (*(void **)&fastmaze_shortest_path =
-                      fastmaze_function_(table, "fastmaze_shortest_path")))
+            PyErr_SetString(PyExc_ImportError, "this module needs a newer fastmaze; upgrade it");
+        else if (fastmaze_fetch_(table, "fastmaze_solve", &fastmaze_solve) &&
+                 fastmaze_fetch_(table, "fastmaze_shortest_path", &fastmaze_shortest_path))
             status = 0;
     }
     Py_XDECREF(table);
