@@ -62,7 +62,7 @@ clean:
 
 $(VENV)/.has-pip:
 	$(PYTHON) -m venv $(VENV)
-	$(PIP) --upgrade pip setuptools Cython build
+	$(PIP) --upgrade pip setuptools Cython numpy build
 	@touch $@
 
 # pip compiles every module each time, so it runs only when the metadata has changed.

@@ -10,6 +10,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
+import numpy
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
@@ -42,7 +43,9 @@ class BuildOptimized(build_ext):
 
 def extension(name, source):
     macros = [("Py_LIMITED_API", "0x030B0000")] if STABLE_ABI else []
-    return Extension(name, [source], ["src"], define_macros=macros, py_limited_api=STABLE_ABI)
+    macros.append(("NPY_NO_DEPRECATED_API", "NPY_1_7_API_VERSION"))
+    headers = ["src", numpy.get_include()]
+    return Extension(name, [source], headers, define_macros=macros, py_limited_api=STABLE_ABI)
 
 
 def translated():

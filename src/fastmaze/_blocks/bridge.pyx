@@ -1,17 +1,15 @@
 """Python objects in, paths and exceptions out."""
 
-from cpython.buffer cimport PyBUF_STRIDES, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.buffer cimport PyBUF_STRIDES, PyBuffer_Release, PyObject_GetBuffer
 from cpython.exc cimport PyErr_CheckSignals, PyErr_Occurred
+from numpy cimport NPY_INT32, PyArray_DATA, PyArray_SimpleNew, import_array, ndarray, npy_intp
 
 from fastmaze._blocks.buffer cimport release
 from fastmaze._blocks.trail cimport count_steps, steps_of, write_cells, write_steps
 from fastmaze._blocks.types cimport INTERRUPTED, NO_MEMORY, NO_PATH, Weights
 from fastmaze._blocks.weights cimport no_weights
 
-import numpy as np
-
-cdef object empty = np.empty
-cdef object INT32 = np.dtype(np.int32)
+import_array()
 
 cdef enum:
     STEPS_WITH_GIL = 1 << 14    # A path this short is written sooner than the GIL is handed over.
@@ -54,11 +52,10 @@ cdef int raise_for(Status status) except -1:
 
 
 cdef object new_cells(Py_ssize_t count, int32_t** cells):
-    array = empty((count, 2), INT32)
-    cdef Py_buffer view  # A typed memoryview would cost more than a small search does.
-    PyObject_GetBuffer(array, &view, PyBUF_WRITABLE)
-    cells[0] = <int32_t*>view.buf
-    PyBuffer_Release(&view)
+    # Through NumPy's C interface: np.empty and a memoryview would cost more than a small search.
+    cdef npy_intp[2] shape = [count, 2]
+    array = PyArray_SimpleNew(2, shape, NPY_INT32)
+    cells[0] = <int32_t*>PyArray_DATA(<ndarray>array)
     return array
 
 

@@ -42,6 +42,12 @@ cdef bint add_steps(Trail* trail, int direction, Py_ssize_t length) noexcept nog
 # Put legs that were collected from the goal backwards into walking order.
 cdef void reverse_steps(Trail* trail) noexcept nogil
 
+# Make the trail lead from its last cell to its first.
+cdef void turn_round(Trail* trail, Py_ssize_t cols) noexcept nogil
+
+# Replace each diagonal step by two straight ones. False if memory is out.
+cdef bint square_off(Trail* trail) noexcept nogil
+
 cdef Py_ssize_t count_steps(const uint8_t* legs, Py_ssize_t count) noexcept nogil
 
 # Given a (row, col) in `cells[0:2]`, write the cell after each step of the legs behind it.

@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from fastmaze._blocks.buffer cimport reserve
-from fastmaze._blocks.types cimport col_step, row_step
+from fastmaze._blocks.types cimport col_step, opposite, row_step
 
 
 cdef inline uint64_t packed(int32_t row, int32_t col) noexcept nogil:
@@ -40,6 +40,39 @@ cdef void reverse_steps(Trail* trail) noexcept nogil:
     cdef Py_ssize_t i, last = trail.count - 1
     for i in range(trail.count // 2):
         steps[i], steps[last - i] = steps[last - i], steps[i]
+
+
+cdef void turn_round(Trail* trail, Py_ssize_t cols) noexcept nogil:
+    cdef uint8_t* legs = steps_of(trail)
+    cdef Py_ssize_t i
+    cdef int direction
+    for i in range(trail.count):
+        direction = leg_direction(legs[i])
+        trail.start += leg_length(legs[i]) * (row_step(direction) * cols + col_step(direction))
+        legs[i] += opposite(direction) - direction
+    reverse_steps(trail)
+
+
+cdef bint square_off(Trail* trail) noexcept nogil:
+    cdef Py_ssize_t i, step, count = 0
+    cdef uint8_t leg
+    for i in range(trail.count):
+        count += legs_squared_off(steps_of(trail)[i])
+    if not reserve(&trail.steps, count):
+        return False
+    cdef uint8_t* legs = steps_of(trail)
+    cdef uint8_t* end = legs + count
+    for i in range(trail.count - 1, -1, -1):  # From the back, so that it can be done in place.
+        leg = legs[i]
+        for step in range(legs_squared_off(leg)):
+            end -= 1
+            end[0] = leg if leg_direction(leg) < 4 else (leg + (step & 1)) & 3
+    trail.count = count
+    return True
+
+
+cdef inline Py_ssize_t legs_squared_off(uint8_t leg) noexcept nogil:
+    return 1 if leg_direction(leg) < 4 else 2 * leg_length(leg)
 
 
 cdef Py_ssize_t count_steps(const uint8_t* legs, Py_ssize_t count) noexcept nogil:

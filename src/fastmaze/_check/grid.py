@@ -88,13 +88,26 @@ def as_walls(array: AnyArray) -> Grid:
 def wall_flags(array: AnyArray) -> Grid:
     """Return a new C-contiguous uint8 array: 1 where `array` is nonzero, and 0 elsewhere."""
     walls = np.empty(array.shape, np.bool_)
+    by_columns = array.ndim == 2 and min(array.shape) >= 128 and array.flags.f_contiguous
     # Ctrl-C is heard between pieces. They are cut across the longest axis, to be small.
     axis = array.shape.index(max(array.shape))
     step = max(1, _CELLS_PER_PIECE * array.shape[axis] // array.size)
     for first in range(0, array.shape[axis], step):
         piece = (slice(None),) * axis + (slice(first, first + step),)
-        np.not_equal(array[piece], 0, out=walls[piece])
+        if by_columns:
+            _flag_columns(array[piece], walls[piece])
+        else:
+            np.not_equal(array[piece], 0, out=walls[piece])
     return walls.view(_UINT8)
+
+
+def _flag_columns(array: AnyArray, flags: AnyArray) -> None:
+    # Turning bytes round is slow, so it is done to an eighth as many, which hold the cells as bits.
+    columns = array.T if array.itemsize == 1 else array.T != 0
+    bits = np.ascontiguousarray(np.packbits(columns, axis=1).T)
+    for row in range(8):
+        rows = flags[row::8]
+        np.not_equal(bits[: len(rows)] & (128 >> row), 0, out=rows)
 
 
 def _text_error(name: str, given: str) -> TypeError:

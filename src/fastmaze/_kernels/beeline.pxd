@@ -46,8 +46,10 @@ cdef inline bint is_clear(const Grid* grid, int64_t start, Beeline line) noexcep
     return True
 
 
-cdef inline bint add_beeline(Trail* trail, Beeline line) noexcept nogil:
+cdef inline bint add_beeline(Trail* trail, Beeline line, bint diagonal_first) noexcept nogil:
+    cdef Py_ssize_t before = 0 if diagonal_first else line.straight_steps
     return (
-        add_steps(trail, line.diagonal, line.diagonal_steps)
-        and add_steps(trail, line.straight, line.straight_steps)
+        (before == 0 or add_steps(trail, line.straight, before))
+        and add_steps(trail, line.diagonal, line.diagonal_steps)
+        and add_steps(trail, line.straight, line.straight_steps - before)
     )

@@ -1,12 +1,11 @@
 """The front door of shortest paths: picks the kernel, for Python, batches and the C interface."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t
 
-from fastmaze._blocks.trail cimport leg_direction, leg_length, reverse_steps, steps_of
+from fastmaze._blocks.trail cimport leg_direction, leg_length, square_off, steps_of, turn_round
 from fastmaze._blocks.types cimport (
-    AVOID, DECLINED, NO_DIAGONALS, NO_MEMORY, NO_PATH, OK, SQUEEZE, Cells, col_step, opposite,
-    row_step,
+    AVOID, DECLINED, NO_DIAGONALS, NO_MEMORY, NO_PATH, OK, SQUEEZE, col_step, row_step,
 )
 from fastmaze._blocks.watch cimport work_done
 from fastmaze._blocks.weights cimport read_weight, weight_address
@@ -20,6 +19,8 @@ from fastmaze._kernels.pockets cimport Suspicion, suspect_pockets
 cdef double SEARCH_SLACK = 1e-9
 # Sums of diagonal steps differ in their last bits with the order of the steps.
 cdef double DIAGONAL_SLACK = 1e-12
+# With diagonals at this cost, a cheapest eight-way path is a shortest four-way one, squared off.
+cdef double NEARLY_TWO = 2 - 2.0 ** -32
 
 
 cdef Status find(const Query* query, Index* index, Trail* trail, Watch* watch) noexcept nogil:
@@ -33,34 +34,55 @@ cdef Status find(const Query* query, Index* index, Trail* trail, Watch* watch) n
 
 
 cdef Status search(const Query* asked, Index* index, Trail* trail, Watch* watch) noexcept nogil:
-    # From the most special kernel to the most general, until one does not decline.
     cdef Query query = asked[0]
     cdef Suspicion suspicion
     cdef Status status = DECLINED
-    cdef bint is_plain = query.moves.weights.values == NULL
     query.max_cost *= 1 + SEARCH_SLACK
-    if is_plain and query.moves.diagonal_cost >= 2 and query.moves.diagonals != SQUEEZE:
-        query.moves.diagonals = NO_DIAGONALS  # Two straight steps are open, and no dearer.
     suspect_pockets(&suspicion, asked, watch)
-    if is_plain and query.starts.count == query.goals.count == 1:
-        if suits_beelines(&query):
-            status = by_beeline(&query, trail)
-        if status == DECLINED and query.moves.diagonals >= AVOID:
-            status = lattice.breadth_first_path(&query, trail, watch)
-        if status == DECLINED and index != NULL:
-            watch.doubt = NULL  # It would take the building of an index for a search.
-            status = by_corners(index, &query, trail, watch)
-            suspect_pockets(&suspicion, asked, watch)
-    if status == DECLINED and is_plain:
-        status = by_steps(&query, trail, watch)
+    if query.moves.weights.values == NULL:
+        if query.moves.diagonal_cost >= 2 and query.moves.diagonals != SQUEEZE:
+            query.moves.diagonals = NO_DIAGONALS  # Two straight steps are open, and no dearer.
+        if query.starts.count == 1:
+            status = by_steps(query, index, trail, watch)
+        elif query.goals.count == 1:  # Without weights, a path costs the same both ways.
+            query.starts, query.goals = asked.goals, asked.starts
+            status = by_steps(query, index, trail, watch)
+            query.starts, query.goals = asked.starts, asked.goals
+            if status == OK:
+                turn_round(trail, query.grid.cols)
     if status == DECLINED:
         status = dijkstra.search(&query, trail, watch)
     watch.doubt = NULL
     return status
 
 
-cdef inline bint suits_beelines(const Query* query) noexcept nogil:
-    return query.moves.diagonals != NO_DIAGONALS and 1 <= query.moves.diagonal_cost <= 2
+cdef Status by_steps(Query query, Index* index, Trail* trail, Watch* watch) noexcept nogil:
+    # One start and no weights: from the most special kernel on, until one does not decline.
+    cdef Py_ssize_t rows = query.grid.rows, cols = query.grid.cols
+    cdef bint four = query.moves.diagonals == NO_DIAGONALS
+    cdef bint has_beelines = not four and 1 <= query.moves.diagonal_cost <= 2
+    # Lines of bits would be mostly padding on a long strip, and jumps from many goals overlap.
+    cdef bint suits_jumps = (min(rows, cols) >= 8 or max(rows, cols) < 4096) and (
+        query.goals.count <= 64 + rows * cols // 4096
+    )
+    cdef Status status = DECLINED
+    if query.goals.count == 1 and has_beelines:
+        status = by_beeline(&query, trail)
+    if status == DECLINED and query.moves.diagonals >= AVOID:
+        status = lattice.breadth_first_path(&query, trail, watch)
+    if status == DECLINED and query.goals.count == 1 and index != NULL:
+        status = by_corners(index, &query, trail, watch)
+    if status != DECLINED or query.goals.count > 64 + rows * cols // 64:
+        return status  # Among so many goals, a search from the start probably soon meets one.
+    if four:
+        status = two_stacks.search(&query, suits_jumps, trail, watch)
+        if status == DECLINED:
+            query.moves.diagonals, query.moves.diagonal_cost = AVOID, NEARLY_TWO
+            status = jump_points.search(&query, trail, watch)
+            status = NO_MEMORY if status == OK and not square_off(trail) else status
+    elif has_beelines and suits_jumps:
+        status = jump_points.search(&query, trail, watch)
+    return status
 
 
 cdef Status by_beeline(const Query* query, Trail* trail) noexcept nogil:
@@ -69,37 +91,7 @@ cdef Status by_beeline(const Query* query, Trail* trail) noexcept nogil:
     if not is_clear(&query.grid, start, line):
         return DECLINED
     trail.start, trail.count = start, 0
-    return OK if add_beeline(trail, line) else NO_MEMORY
-
-
-cdef Status by_steps(const Query* query, Trail* trail, Watch* watch) noexcept nogil:
-    # The kernels for grids without weights aim from several cells at one, and walk back from it.
-    cdef bint from_goals = query.starts.count == 1
-    cdef Cells target = query.starts if from_goals else query.goals
-    cdef Cells sources = query.goals if from_goals else query.starts
-    cdef Py_ssize_t rows = query.grid.rows, cols = query.grid.cols
-    cdef Status status = DECLINED
-    if target.count > 1 or sources.count > 64 + rows * cols // 1024:
-        return DECLINED  # Among so many, one is probably near.
-    if query.moves.diagonals == NO_DIAGONALS:
-        status = two_stacks.search(&query.grid, target.at[0], sources, query.max_cost, trail, watch)
-    elif suits_beelines(query) and (min(rows, cols) >= 8 or max(rows, cols) < 4096):
-        # Lines of bits would be mostly padding on a long strip.
-        status = jump_points.search(query, target.at[0], sources, trail, watch)
-    if status == OK and not from_goals:
-        turn_round(trail, cols)
-    return status
-
-
-cdef void turn_round(Trail* trail, Py_ssize_t cols) noexcept nogil:
-    cdef uint8_t* legs = steps_of(trail)
-    cdef Py_ssize_t i
-    cdef int direction
-    for i in range(trail.count):
-        direction = leg_direction(legs[i])
-        trail.start += leg_length(legs[i]) * (row_step(direction) * cols + col_step(direction))
-        legs[i] += opposite(direction) - direction
-    reverse_steps(trail)
+    return OK if add_beeline(trail, line, True) else NO_MEMORY
 
 
 cdef bint within_max_cost(const Query* query, const Trail* trail) noexcept nogil:

@@ -2,13 +2,14 @@
 
 Of the equally cheap ways between two cells, only the one that takes its diagonal steps first is
 tried. So a line need stop only where a wall's corner opens a way that no earlier diagonal could
-take: a jump point. A* runs over those alone, from the sources towards the target.
+take: a jump point. A* runs over those alone. Its sources are the goals and its target is the start,
+so that walking back gives the steps in order.
 
 A jump is some diagonal steps and then some straight ones. The queue holds each jump with its own
 estimate, so no cost is stored by cell: only a bit for "finished", and a log to walk back along.
 """
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport llabs
 
 from fastmaze._blocks.buffer cimport Buffer, new_buffer, release, reserve
@@ -21,7 +22,7 @@ from fastmaze._blocks.lines cimport (
 from fastmaze._blocks.radix cimport Item, Radix, cost_of, key_of, make_room, open_radix, pop, push
 from fastmaze._blocks.trail cimport add_steps
 from fastmaze._blocks.types cimport (
-    AVOID, EAST, NO_MEMORY, NO_PATH, NORTH, OK, SOUTH, WEST, col_step, opposite, row_step,
+    AVOID, EAST, NO_MEMORY, NO_PATH, NORTH, OK, SOUTH, WEST, Cells, col_step, opposite, row_step,
 )
 from fastmaze._blocks.watch cimport spend
 from fastmaze._kernels.jump_rules cimport ways_on
@@ -68,9 +69,8 @@ cdef uint8_t NEIGHBOURS[512]     # the open directions, by the 3 x 3 cells in re
 cdef uint8_t WAYS_ON[2][8][256]  # `ways_on`, by its three arguments
 
 
-cdef Status search(
-    const Query* query, int64_t target, Cells sources, Trail* trail, Watch* watch
-) noexcept nogil:
+cdef Status search(const Query* query, Trail* trail, Watch* watch) noexcept nogil:
+    cdef int64_t target = query.starts.at[0]
     cdef Search s
     s.row, s.col = target // query.grid.cols, target % query.grid.cols
     s.rule, s.diagonal_cost = query.moves.diagonals, query.moves.diagonal_cost
@@ -78,7 +78,7 @@ cdef Status search(
     open_radix(&s.queue)
     cdef Status status = open_lines(&s.lines, &query.grid)
     if status == OK:
-        status = add_sources(&s, sources)
+        status = add_sources(&s, query.goals)
     if status == OK:
         status = explore(&s, query.max_cost, watch)
     if status == OK:

@@ -11,5 +11,5 @@ cdef Status depth_first_path(
     const Query* query, const uint8_t* order, Trail* trail, Watch* watch
 ) noexcept nogil
 
-# The fewest steps to the one goal. A lattice has no diagonal step that avoids corners.
+# The fewest steps to the nearest goal. A lattice has no diagonal step that avoids corners.
 cdef Status breadth_first_path(const Query* query, Trail* trail, Watch* watch) noexcept nogil

@@ -200,11 +200,12 @@ cdef Status breadth_first(Search* s, double max_cost, Watch* watch) noexcept nog
     cdef const Ways* ways = &s.ways
     cdef Step* head
     cdef Step* tail
-    cdef Py_ssize_t _room, doors, step, waiting, count = BURST, depth = 0, left_at_depth = 0
+    cdef Py_ssize_t room, doors, step, waiting, count = BURST, depth = 0, left_at_depth = 0
     cdef Status status = OK
     while status == OK:
         waiting = s.tail - s.head
-        if max_cost != INFINITY:  # Only then is it worth a branch to know where each depth ends.
+        # Knowing where each depth ends costs a branch, so it is done only when it matters.
+        if max_cost != INFINITY or s.goals.count > 1:
             if left_at_depth == 0:
                 depth, left_at_depth = depth + 2, waiting
                 if depth - 3 > max_cost or waiting == 0:
@@ -217,13 +218,15 @@ cdef Status breadth_first(Search* s, double max_cost, Watch* watch) noexcept nog
         if not reserve(&s.list, (s.tail + 3 * BURST + 4) * sizeof(Step)):
             return NO_MEMORY
         head, tail = <Step*>s.list.data + s.head, <Step*>s.list.data + s.tail
-        for _room in range(count):
+        for room in range(count):
             if head == tail:
                 return NO_PATH
             step = head[0]
             head += 1
             if unlikely(cells[step >> 2] & (LOADED | NEAR_A_GOAL) != LOADED):
                 status = look_closer(s, <Step>step)
+                if status == OK and s.goals.count > 1:
+                    prefer_a_door(s, head, count - room - 1 + left_at_depth)
                 if status != NO_PATH:
                     return status
             doors = enter(cells + (step >> 2), step & 3)
@@ -232,6 +235,14 @@ cdef Status breadth_first(Search* s, double max_cost, Watch* watch) noexcept nog
         s.head, s.tail = head - <Step*>s.list.data, tail - <Step*>s.list.data
         status = spend(watch, count)
     return status
+
+
+cdef void prefer_a_door(Search* s, const Step* steps, Py_ssize_t count) noexcept nogil:
+    # Among the other steps of the same depth, one to a goal in a door is shorter by a cell.
+    cdef Py_ssize_t i
+    for i in range(count):
+        if s.last_length == 2 and s.rooms.board.cells[steps[i] >> 2] & NEAR_A_GOAL:
+            look_closer(s, steps[i])
 
 
 cdef Status look_closer(Search* s, Step step) noexcept nogil:

@@ -1,10 +1,7 @@
-from libc.stdint cimport int64_t
-
 from fastmaze._blocks.trail cimport Trail
-from fastmaze._blocks.types cimport Cells, Grid, Status
+from fastmaze._blocks.types cimport Query, Status
 from fastmaze._blocks.watch cimport Watch
 
-# A path of the fewest four-way steps from `target` to the nearest of `sources`.
-cdef Status search(
-    const Grid* grid, int64_t target, Cells sources, double max_cost, Trail* trail, Watch* watch
-) noexcept nogil
+# The fewest four-way steps from the query's one start. If it `may_decline`, it does so in long
+# winding corridors, where a level holds too few cells to be worth a flood.
+cdef Status search(const Query* query, bint may_decline, Trail* trail, Watch* watch) noexcept nogil

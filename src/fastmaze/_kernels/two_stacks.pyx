@@ -1,6 +1,7 @@
 """The fewest four-way steps: A* with two stacks in place of a heap, on 64 cells at a time.
 
-The search spreads from the sources towards the target. A cell's level is its steps so far plus
+The search spreads from the goals, its sources, towards the start, its target, so that walking back
+gives the steps in order. A cell's level is its steps so far plus
 its Manhattan distance to the target. A step towards the target keeps the level, and a step away
 adds two. So a level is a flood that only runs towards the target: the tiles that it has yet to
 enter wait on one stack, and those that the next level will enter on the other.
@@ -9,7 +10,7 @@ The tiles are laid with the target at a corner, so that "towards" is the same al
 A finished cell keeps one bit of its level, which is enough to walk back.
 """
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport llabs, qsort
 
 from fastmaze._blocks.buffer cimport Buffer, new_buffer, release, reserve
@@ -18,11 +19,17 @@ from fastmaze._blocks.tiles cimport (
     EAST_EDGE, STRIP, WEST_EDGE, Tiles, close_tiles, load_strip, locate, open_tiles,
 )
 from fastmaze._blocks.trail cimport add_steps
-from fastmaze._blocks.types cimport EAST, NO_MEMORY, NO_PATH, OK, col_step, row_step
+from fastmaze._blocks.types cimport (
+    DECLINED, EAST, NO_MEMORY, NO_PATH, OK, Cells, Grid, col_step, row_step,
+)
 from fastmaze._blocks.watch cimport spend
 
 cdef enum:
     BURST = 64  # visits between two looks at the stacks' room and the watch
+    # After this many levels, a search that has had so few visits a level, and has most of the grid
+    # still before it, is in corridors.
+    TRIAL_LEVELS = 1024
+    NARROW = 16
     STEPS_A_CHECK = 3  # of a flood; a few spare steps cost less than a mispredicted branch
 
 ctypedef struct Tile:
@@ -47,6 +54,10 @@ ctypedef struct Source:
     int64_t level
     int64_t cell
 
+ctypedef struct Limits:
+    double cost
+    bint may_decline
+
 ctypedef struct Search:
     Tiles tiles
     Py_ssize_t row, col  # of the target
@@ -60,9 +71,11 @@ cdef inline int phase_of(int64_t level) noexcept nogil:
     return level >> 1 & 1
 
 
-cdef Status search(
-    const Grid* grid, int64_t target, Cells sources, double max_cost, Trail* trail, Watch* watch
-) noexcept nogil:
+cdef Status search(const Query* query, bint may_decline, Trail* trail, Watch* watch) noexcept nogil:
+    cdef const Grid* grid = &query.grid
+    cdef int64_t target = query.starts.at[0]
+    cdef Cells sources = query.goals
+    cdef Limits limits = Limits(query.max_cost, may_decline)
     cdef Buffer memory = new_buffer()
     if not reserve(&memory, sources.count * sizeof(Source)):
         return NO_MEMORY
@@ -84,8 +97,8 @@ cdef Status search(
     cdef Status found, status = NO_PATH
     for i in range(2):
         group = first ^ i
-        if sizes[group] and groups[group].level <= max_cost and status >= OK:
-            found = search_from(grid, target, groups[group], sizes[group], &max_cost, trail, watch)
+        if sizes[group] and groups[group].level <= limits.cost and OK <= status <= NO_PATH:
+            found = search_from(grid, target, groups[group], sizes[group], &limits, trail, watch)
             status = status if found == NO_PATH else found
     release(&memory)
     return status
@@ -101,10 +114,10 @@ cdef int by_parity_and_level(const void* a, const void* b) noexcept nogil:
 
 
 cdef Status search_from(
-    const Grid* grid, int64_t target, const Source* sources, Py_ssize_t count, double* max_cost,
+    const Grid* grid, int64_t target, const Source* sources, Py_ssize_t count, Limits* limits,
     Trail* trail, Watch* watch,
 ) noexcept nogil:
-    # On success, lowers max_cost to just under the path's.
+    # On success, lowers the limit of cost to just under the path's.
     cdef Search s
     cdef uint64_t bit
     cdef Py_ssize_t i
@@ -116,9 +129,9 @@ cdef Status search_from(
     s.home = locate(&s.tiles, s.row, s.col, &bit)
     for phase in range(2):
         s.stacks[phase], s.counts[phase] = new_buffer(), 0
-    status = climb(&s, sources, count, max_cost[0], watch)
+    status = climb(&s, sources, count, limits[0], watch)
     if status == OK:
-        trail.start, max_cost[0] = target, s.level - 1
+        trail.start, limits.cost = target, s.level - 1
         status = walk_back(&s, trail, watch)
     for phase in range(2):
         for i in range(s.counts[phase]):  # A waiting tile may not be loaded, and so not cleared.
@@ -129,15 +142,19 @@ cdef Status search_from(
 
 
 cdef Status climb(
-    Search* s, const Source* sources, Py_ssize_t count, double max_cost, Watch* watch
+    Search* s, const Source* sources, Py_ssize_t count, Limits limits, Watch* watch
 ) noexcept nogil:
     # Flood one level after another, until one of them holds the target.
     cdef const Source* end = sources + count
-    cdef Py_ssize_t visits
+    cdef Py_ssize_t visits, all_visits = 0, levels = 0
     cdef Status status
     cdef int now
     s.level = sources.level
-    while s.level <= max_cost:
+    while s.level <= limits.cost:
+        levels += 1
+        if levels == TRIAL_LEVELS and all_visits < min(NARROW * levels, s.tiles.count // 2):
+            if limits.may_decline:
+                return DECLINED
         now = phase_of(s.level)
         while sources < end and sources.level == s.level:
             if not make_room(s):
@@ -150,6 +167,7 @@ cdef Status climb(
             visits = visit(s, 1) if now else visit(s, 0)
             if visits < 0:
                 return OK
+            all_visits += visits
             status = spend(watch, 4 * visits)
             if status != OK:
                 return status

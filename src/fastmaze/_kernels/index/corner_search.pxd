@@ -18,7 +18,7 @@ ctypedef struct Guide:
 # Choose landmarks that lie far apart, and write their distances.
 cdef Status measure_landmarks(const Graph* graph, double* distances, Watch* watch) noexcept nogil
 
-# A cheapest path between two cells. If a diagonal costs two straight steps, it takes those.
+# A cheapest path between two cells.
 cdef Status search(
     Guide guide, int64_t start, int64_t goal, double max_cost, Trail* trail, Watch* watch
 ) noexcept nogil

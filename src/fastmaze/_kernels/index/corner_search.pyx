@@ -11,10 +11,9 @@ from fastmaze._blocks.buffer cimport new_buffer, release
 from fastmaze._blocks.intrinsics cimport prefetch, unlikely
 from fastmaze._blocks.radix cimport Item, Radix, empty_radix, make_room, open_radix, pop, push
 from fastmaze._blocks.scratch cimport give_back, take_zeroed
-from fastmaze._blocks.trail cimport add_steps
 from fastmaze._blocks.types cimport NO_MEMORY, NO_PATH, OK
 from fastmaze._blocks.watch cimport spend
-from fastmaze._kernels.beeline cimport Beeline, beeline, is_clear
+from fastmaze._kernels.beeline cimport add_beeline, beeline, is_clear
 from fastmaze._kernels.index.corner_graph cimport (
     HEADING_BITS, Corner, Links, cell_at, link_cell, span,
 )
@@ -68,7 +67,7 @@ cdef Status search(
     s.row, s.col = start // cols, start % cols
     trail.start, trail.count = start, 0
     if is_clear(&graph.lines.grid, start, beeline(source.row - s.row, source.col - s.col)):
-        return add_link(graph, trail, source.row - s.row, source.col - s.col, True)
+        return add_link(trail, source.row - s.row, source.col - s.col, True)
     cdef Status status = open_search(&s, guide, True)
     if status == OK and link_cell(graph, s.row, s.col, &links):
         exits = links.count
@@ -243,7 +242,7 @@ cdef Status walk_back(const Search* s, Corner source, Trail* trail) noexcept nog
     cdef Status status = OK
     while status == OK:
         there = graph.corners[number - 1] if number else source
-        status = add_link(graph, trail, there.row - here.row, there.col - here.col, before < number)
+        status = add_link(trail, there.row - here.row, there.col - here.col, before < number)
         if not number:
             break
         here, before, number = there, number, s.states[number - 1].parent
@@ -251,18 +250,9 @@ cdef Status walk_back(const Search* s, Corner source, Trail* trail) noexcept nog
 
 
 cdef inline Status add_link(
-    const Graph* graph, Trail* trail, Py_ssize_t down, Py_ssize_t across, bint diagonal_first
+    Trail* trail, Py_ssize_t down, Py_ssize_t across, bint diagonal_first
 ) noexcept nogil:
-    cdef Beeline line = beeline(down, across)
-    cdef Py_ssize_t step
-    cdef bint fits = diagonal_first or add_steps(trail, line.straight, line.straight_steps)
-    if graph.diagonal < 2 * graph.straight:
-        fits &= add_steps(trail, line.diagonal, line.diagonal_steps)
-    else:
-        for step in range(2 * line.diagonal_steps):
-            fits &= add_steps(trail, (line.diagonal + (step & 1)) & 3, 1)
-    fits &= not diagonal_first or add_steps(trail, line.straight, line.straight_steps)
-    return OK if fits else NO_MEMORY
+    return OK if add_beeline(trail, beeline(down, across), diagonal_first) else NO_MEMORY
 
 
 cdef Status measure_landmarks(const Graph* graph, double* distances, Watch* watch) noexcept nogil:

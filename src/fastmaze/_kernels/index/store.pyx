@@ -14,10 +14,11 @@ from libc.stdlib cimport calloc, free, llabs, malloc
 
 from fastmaze._blocks.bridge cimport grid_of
 from fastmaze._blocks.intrinsics cimport publish, published
+from fastmaze._blocks.trail cimport square_off
 from fastmaze._blocks.types cimport (
     AVOID, DECLINED, INTERRUPTED, NO_DIAGONALS, NO_MEMORY, NO_PATH, OK, SQUEEZE,
 )
-from fastmaze._blocks.watch cimport work_done
+from fastmaze._blocks.watch cimport Doubt, work_done
 from fastmaze._kernels.index cimport corner_search
 from fastmaze._kernels.index.corner_graph cimport LINKS_A_CORNER, Graph, build_graph, free_graph
 from fastmaze._kernels.index.corner_search cimport LANDMARKS, Guide, measure_landmarks
@@ -149,6 +150,18 @@ cdef Status by_corners(Index* index, const Query* query, Trail* trail, Watch* wa
     if cells_in(index) > HUGE:
         if max(llabs(start // cols - goal // cols), llabs(start % cols - goal % cols)) < NEAR:
             return DECLINED
+    # The doubt would take the building of an index for a hopeless search.
+    cdef Doubt doubt = watch.doubt
+    watch.doubt = NULL
+    cdef Status status = search_graph(index, query, eight, trail, watch)
+    watch.doubt = doubt
+    return NO_MEMORY if status == OK and not eight and not square_off(trail) else status
+
+
+cdef Status search_graph(
+    Index* index, const Query* query, bint eight, Trail* trail, Watch* watch
+) noexcept nogil:
+    cdef int64_t start = query.starts.at[0], goal = query.goals.at[0]
     cdef Status status = OK
     if published(&index.graphs[eight]) == NULL:
         status = make_graph(index, eight, watch)
