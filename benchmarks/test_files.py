@@ -1,5 +1,6 @@
 """Loading text and maps, and starting the command."""
 
+import compileall
 import subprocess
 import sys
 from functools import cache, partial
@@ -60,6 +61,7 @@ def test_load_growth(runner, kind):
 @race("the command on a small text maze", ["solve"], Against("import numpy", target=1 / 1.5))
 def test_command(runner, command):
     if runner == OURS:
+        compileall.compile_dir(fastmaze.__path__[0], quiet=1)  # as installing it does
         line = [sys.executable, "-m", "fastmaze", command, file_of("# and space", 21)]
         return Run(partial(subprocess.check_output, line), lambda out: b"steps" in out)
     return Run(partial(python, "import numpy"), lambda out: out == b"")

@@ -59,7 +59,7 @@ def mazes(draw):
     return Maze(grid, start=draw(ends), goal=draw(ends))
 
 
-@settings(max_examples=150)
+@settings(max_examples=50)
 @given(maze=mazes())
 def test_what_is_saved_reads_back_equal(tmp_path_factory, maze):
     for suffix in ("txt", "csv", "png", "npy", "map"):

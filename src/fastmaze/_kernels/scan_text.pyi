@@ -3,9 +3,7 @@ from fastmaze._types import AnyArray, Bytes, Indices
 NUMBER: int
 UNREADABLE: int
 
-def split_lines(
-    data: Bytes, newline: int, at: int, number: int, spans: Indices
-) -> tuple[int, int, int]: ...
+def split_lines(data: Bytes, at: int, number: int, spans: Indices) -> tuple[int, int, int]: ...
 def read_rows(
     data: Bytes,
     begins: Indices,

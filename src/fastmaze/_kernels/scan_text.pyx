@@ -4,7 +4,7 @@ An ASCII character is its own symbol. Others are numbered from 128 as they are m
 bytes are kept in `wide`, so that nothing here needs to know Unicode.
 """
 
-from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memchr, memcpy, memset
 
 from fastmaze._blocks.bridge cimport raise_for
@@ -22,20 +22,23 @@ cdef enum:
 ctypedef const uint8_t* Text
 
 
-def split_lines(const uint8_t[::1] data not None, uint8_t newline, Py_ssize_t at,
-                int64_t number, int64_t[:, ::1] spans not None):
+def split_lines(const uint8_t[::1] data not None, Py_ssize_t at, int64_t number,
+                int64_t[:, ::1] spans not None):
     """Fill `spans` with the lines from `at` on that are not empty; return how far that got."""
     cdef Text text = &data[0]
-    cdef Text found
-    cdef Py_ssize_t size = data.shape[0], count = 0, stop, first, last, end
+    cdef Py_ssize_t size = data.shape[0], count = 0, feed = -1, stop, first, last, end
     cdef Watch watch = new_watch(NULL)
     cdef Status status = OK
     with nogil:
         while at < size and count < spans.shape[0] and status == OK:
-            found = <Text>memchr(text + at, newline, size - at)
-            stop = end = size if found == NULL else found - text
-            while end > at and text[end - 1] == c'\r':
-                end -= 1
+            if feed < at:
+                feed = find(text, at, size, c'\n')
+            # A line ends at LF, at any number of CR before LF, or at CR alone.
+            stop = end = find(text, at, feed, c'\r')
+            while stop < feed and text[stop] == c'\r':
+                stop += 1
+            if stop < feed:
+                stop -= 1
             first, last = at, end
             while last > at and is_space(text[last - 1]):
                 last -= 1
@@ -82,12 +85,17 @@ def read_rows(const uint8_t[::1] data not None, const int64_t[:] begins not None
     raise_for(status)
 
 
+cdef inline Py_ssize_t find(Text text, Py_ssize_t at, Py_ssize_t end, uint8_t byte) noexcept nogil:
+    cdef Text found = <Text>memchr(text + at, byte, end - at)
+    return end if found == NULL else found - text
+
+
 cdef inline bint is_space(uint8_t byte) noexcept nogil:
     return byte == BLANK or c'\t' <= byte <= c'\r' or byte == 26  # 26 ends a DOS file.
 
 
 cdef inline bint continues(uint8_t byte) noexcept nogil:
-    return byte & 0xC0 == 0x80
+    return <int8_t>byte < -64  # 0x80 to 0xBF
 
 
 cdef uint8_t symbol_of(Text text, Py_ssize_t size, uint32_t* wide) noexcept nogil:
@@ -133,19 +141,18 @@ cdef bint has_one_block(Text text, Py_ssize_t size, uint32_t block) noexcept nog
     # Whether all that is not ASCII is the three-byte character `block`. Free of branches, so that
     # it is vectorised.
     cdef uint8_t a = <uint8_t>(block >> 16), b = <uint8_t>(block >> 8), c = <uint8_t>block
-    cdef uint8_t wrong = 0, due
+    cdef uint8_t wrong = 0, due, high
     cdef Py_ssize_t i
     if block >> 20 != 0xE or size < 3 or text[size - 2] == a or text[size - 1] == a:
         return False
-    if text[1] >= FIRST_WIDE and text[1] != a and text[0] != a:
-        return False
-    if text[0] >= FIRST_WIDE and (text[0] != a or text[1] != b):
+    if not (text[1] == b if text[0] == a else text[0] < FIRST_WIDE and (
+        text[1] < FIRST_WIDE or text[1] == a
+    )):
         return False
     for i in range(2, size):
-        due = (b & -(text[i - 1] == a)) | (c & -(text[i - 2] == a))
-        wrong |= ((due != 0) & (text[i] != due)) | (
-            (due == 0) & (text[i] >= FIRST_WIDE) & (text[i] != a)
-        )
+        due = (b & -(text[i - 1] == a)) | (c & -(text[i - 2] == a)) | (a & -(text[i] == a))
+        high = text[i] & -(text[i] >= FIRST_WIDE)
+        wrong |= due ^ high
     return wrong == 0
 
 
@@ -154,10 +161,14 @@ cdef Py_ssize_t read_blocks(
 ) noexcept nogil:
     # Keeps ASCII, and the lead byte of each block as FIRST_WIDE. Every byte is stored and then
     # perhaps overwritten, because a branch on wall or floor would be mispredicted all the time.
-    cdef Py_ssize_t i, width = 0
-    for i in range(size):
-        if width < room:
+    cdef Py_ssize_t i, done = 0, stop, width = 0
+    while done < size and width < room:
+        stop = min(size, done + room - width)  # So far the row cannot overflow.
+        for i in range(done, stop):
             row[width] = text[i]
+            width += not continues(text[i])
+        done = stop
+    for i in range(done, size):
         width += not continues(text[i])
     for i in range(min(width, room)):
         row[i] = min(row[i], <uint8_t>FIRST_WIDE)

@@ -20,17 +20,14 @@ class Lines:
         self.begins, self.firsts, self.lasts, self.ends, self.numbers = spans.T
 
     @classmethod
-    def split(cls, data: Bytes, newline: str = "\n") -> "Lines":
+    def split(cls, data: Bytes) -> "Lines":
         batches = [np.empty((0, 5), np.int64)]
         at, number = 3 if data[:3].tobytes() == b"\xef\xbb\xbf" else 0, 1
         while at < len(data):
             spans = np.empty((min(_BATCH, len(data)), 5), np.int64)
-            count, at, number = scan_text.split_lines(data, ord(newline), at, number, spans)
+            count, at, number = scan_text.split_lines(data, at, number, spans)
             batches.append(spans[:count])
-        lines = cls(data, np.concatenate(batches))
-        if newline == "\n" and len(lines) == 1 and ord("\r") in data[: lines.lasts[0]]:
-            return cls.split(data, "\r")
-        return lines
+        return cls(data, np.concatenate(batches))
 
     def __len__(self) -> int:
         return len(self.spans)
@@ -59,7 +56,7 @@ class Lines:
 
 
 def decode(data: Bytes | bytes) -> str:
-    return bytes(data).decode("utf-8-sig", "replace")
+    return bytes(data).decode("utf-8", "replace")
 
 
 def quoted(text: str) -> str:

@@ -30,7 +30,9 @@ def read_text(lines: Lines, walls: str | None) -> Maze:
     table = blanks.settle(table, None if listed else lines, walls)
     grid = table.holds(legend.wall_symbols(table, walls))
     blanks.check_one_maze(table.lines, grid)
-    return notes.make_maze(grid, *legend.marked_ends(table, walls), around)
+    start, goal = legend.marked_ends(table, walls)
+    del table  # Its memory, already paged in, can then hold the Maze's grid.
+    return notes.make_maze(grid, start, goal, around)
 
 
 def write_text(stream: BinaryIO, maze: Maze, symbols: str = ".#", separator: str = "") -> None:

@@ -13,7 +13,7 @@ _HEAD_BYTES = 1 << 14
 _CLOSERS = {b"[": b"]", b"(": b")", b"{": b"}"}
 
 _GAP = rb"(?:[\s,;]|(?:#|//)[^\n\[\]]*+)*+"
-_CELL = rb"\s*+(?:-?\d|[\"']|[TtFf][ra][ul]|[^\s\[({][\s,])"
+_CELL = rb"\s*+(?:-?\d|[\"']|(?i:true|false|nan|null|none|inf)|[^\s\[({][\s,])"
 # Each of these ends where the first row begins.
 _STRINGS = rb"\[" + _GAP + rb"(?=(?:\"[^\"\n]{2,}+\"|'[^'\n]{2,}+')\s*+[,\]#'\"])"
 _NESTED = rb"([\[({])" + _GAP + rb"(?=[\[({]" + _CELL + rb")"

@@ -38,7 +38,9 @@ def split(lines: Lines, walls: str | None) -> tuple[Lines, Lines]:
 
 
 def is_prose(line: str, walls: str | None) -> bool:
-    if line.startswith(("//", "```", '"""', "'''", "/*", "*/")) and line[0] not in (walls or ""):
+    if line.startswith(("//", "```", '"""', "'''", "/*", "*/", "sep=")) and line[0] not in (
+        walls or ""
+    ):
         return True
     unmarked = re.findall(r"[^\W\d_abefgs]", line.lower())
     if len(unmarked) > 2 and len(set(unmarked)) == 1:
@@ -96,10 +98,8 @@ def _is_spoilt_row(line: str, model: str, sample: list[str]) -> bool:
     known = [symbol in "".join(sample) for symbol in line]
     if len(model) > 2 and all(known[: len(model)]) and line[len(model) :][:1].isspace():
         return True
-    fields = _fields(line)
-    if len(fields) == len(_fields(model)) > 2 and 3 * sum(map(str.isdigit, fields)) >= 2 * len(
-        fields
-    ):
+    cells, width = set(_fields(" ".join(sample))), len(_fields(model))
+    if width > 1 and sum(field in cells for field in _fields(line)) >= max(2, 0.6 * width):
         return True
     return len(line) == len(model) and sum(known) >= 0.6 * len(line)
 
