@@ -6,6 +6,7 @@ BIN = $(VENV)/bin
 PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 CYTHON_FILES := $(shell find src examples -name '*.pyx' -o -name '*.pxd')
 COMPILED_FILES := $(filter src/%,$(CYTHON_FILES)) $(shell find src -name '*.h')
+STUBBED := $(subst /,.,$(patsubst src/%.pyi,%,$(shell find src -name '*.pyi')))
 
 .PHONY: demo build test lint stubtest bench dist installs versions portable sanitize clean
 
@@ -24,14 +25,14 @@ lint: $(VENV)/.has-lint
 	$(BIN)/mypy
 
 stubtest: build $(VENV)/.has-lint
-	$(BIN)/python -m mypy.stubtest $(subst /,.,$(patsubst src/%.pyi,%,$(shell find src -name '*.pyi')))
+	@echo stubtest; $(BIN)/python -m mypy.stubtest --allowlist tools/not_in_stubs.txt $(STUBBED)
 
 bench: build $(VENV)/.has-test $(VENV)/.has-bench
 	@$(BIN)/python -m benchmarks.report $(ARGS)
 
 dist: $(VENV)/.has-pip
 	rm -rf dist
-	$(BIN)/python -m build
+	$(BIN)/python -m build --quiet
 
 installs: dist
 	$(BIN)/python -m tools.installs

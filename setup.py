@@ -35,7 +35,7 @@ class BuildOptimized(build_ext):
             self.compiler.initialize()  # Not safe to leave to the threads.
         else:
             # A fused multiply-add rounds differently, and could change which path wins.
-            flags = ["-O3", "-g0", "-ffp-contract=off", *flags]
+            flags = ["-O3", "-g0", "-ffp-contract=off", "-Wno-unused-function", *flags]
         for module in self.extensions:
             module.extra_compile_args = flags
         super().build_extensions()
@@ -53,6 +53,7 @@ def translated():
         extension(".".join(path.with_suffix("").parts[1:]), path.as_posix())
         for path in sorted(Path("src").rglob("*.pyx"))
     ]
+    # Under build/, the generated C stays out of the sdist and the wheel.
     build_dir = "build/cython-checked" if CHECKED else "build/cython"
     os.makedirs(build_dir, exist_ok=True)
     return cythonize(
@@ -74,8 +75,7 @@ def translated():
 
 
 setup(
-    # An sdist holds the Cython sources, never the C that they become.
-    ext_modules=[] if "sdist" in sys.argv else translated(),
+    ext_modules=translated(),
     cmdclass={"build_ext": BuildOptimized},
     options={"bdist_wheel": {"py_limited_api": "cp311"}} if STABLE_ABI else {},
 )

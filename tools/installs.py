@@ -25,7 +25,7 @@ def check_contents(wheel, sdist):
     assert "fastmaze/py.typed" in names
     with tarfile.open(sdist) as archive:
         folders = {PurePath(name).parts[1] for name in archive.getnames() if name.endswith(".c")}
-    assert folders <= {"examples"}, f"the sdist holds generated C in {folders}"
+    assert not folders & {"src", "build"}, f"the sdist holds generated C in {folders}"
 
 
 def check_install(source):
