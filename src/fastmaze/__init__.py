@@ -1,8 +1,17 @@
-"""Solve grid mazes fast: one path, the best path or every path."""
+"""Solve grid mazes fast: one path, the best path or every path.
+
+A grid is any 2-D array-like in which 0 is open, and a cell is `(row, col)`.
+
+>>> fastmaze.solve([[0, 1], [0, 0]]).tolist()
+[[0, 0], [1, 0], [1, 1]]
+"""
 
 from importlib import import_module
-from typing import Any
 
+__version__ = "0.1.0"
+
+# Each name is imported on first use, so that a program loads only the kernels that it calls.
+# __init__.pyi shows them to type checkers.
 _HOMES = {
     "backtracking": ["solve", "trace"],
     "paths": ["directions", "path_cost"],
@@ -17,9 +26,11 @@ _HOMES = {
     "picture": ["render", "draw", "animate"],
     "embedding": ["get_include"],
 }
+__all__ = ["reference"]
+__all__ += [name for names in _HOMES.values() for name in names]
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     if name == "reference":
         return import_module("fastmaze.reference")
     for module, names in _HOMES.items():
@@ -27,3 +38,7 @@ def __getattr__(name: str) -> Any:
             globals()[name] = getattr(import_module(f"fastmaze.{module}"), name)
             return globals()[name]
     raise AttributeError(f"module 'fastmaze' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,43 @@
+from fastmaze import reference
+from fastmaze.backtracking import solve, trace
+from fastmaze.batch import shortest_path_many, solve_many
+from fastmaze.embedding import get_include
+from fastmaze.every_path import all_paths, count_paths, longest_path
+from fastmaze.fields import distance_field, flow_field, reachable
+from fastmaze.generators import generate, generate_many
+from fastmaze.io import load, load_scenario, parse, save
+from fastmaze.maze import Maze
+from fastmaze.paths import directions, path_cost
+from fastmaze.picture import animate, draw, render
+from fastmaze.shortest import shortest_path
+from fastmaze.tour import shortest_tour
+
+__version__: str
+__all__ = [
+    "Maze",
+    "all_paths",
+    "animate",
+    "count_paths",
+    "directions",
+    "distance_field",
+    "draw",
+    "flow_field",
+    "generate",
+    "generate_many",
+    "get_include",
+    "load",
+    "load_scenario",
+    "longest_path",
+    "parse",
+    "path_cost",
+    "reachable",
+    "reference",
+    "render",
+    "save",
+    "shortest_path",
+    "shortest_path_many",
+    "shortest_tour",
+    "solve",
+    "solve_many",
+    "trace",
+]
