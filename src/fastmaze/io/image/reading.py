@@ -4,7 +4,7 @@ import numpy as np
 
 from fastmaze._check.cells import as_ends
 from fastmaze._check.options import as_choice
-from fastmaze._kernels.picture import tones
+from fastmaze._kernels.picture.classes import classify
 from fastmaze._types import Bytes, Cell, Grid
 from fastmaze.io.image.decoding import Source, read_pixels
 from fastmaze.io.image.exact import read_exact
@@ -28,7 +28,7 @@ def read_picture(file: Source, walls: str | None = None) -> Maze:
     exact = read_exact(pixels, walls)
     if exact is not None:
         return exact
-    classified = tones.classify(pixels.values, pixels.palette, pixels.has_alpha)
+    classified = classify(pixels.values, pixels.palette, pixels.has_alpha)
     del pixels
     if classified is None:
         raise ValueError("the picture is not a maze: it is all of one tone, so it shows no walls")
