@@ -80,6 +80,13 @@ def test_large_shapes_read_back_equal(tmp_path, shape, suffix):
     assert load(tmp_path / f"maze.{suffix}") == maze
 
 
+@pytest.mark.parametrize("suffix", ["txt", "csv"])
+def test_a_maze_with_no_bottom_wall_reads_back_equal(tmp_path, suffix):
+    maze = Maze(fastmaze.generate(9, seed=1)[:-3])
+    save(tmp_path / f"maze.{suffix}", maze)
+    assert load(tmp_path / f"maze.{suffix}") == maze
+
+
 def test_saved_files_are_plain_to_numpy(tmp_path):
     save(tmp_path / "a.CSV", [[0, 7], [0, 0]])
     save(tmp_path / "a.npy", [[0, 7], [0, 0]])

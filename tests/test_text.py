@@ -91,6 +91,7 @@ CHANGES = {
     "fence": lambda text: f"```\n{text}\n```",
     "size": lambda text: f"5 9\n{text}",
     "size, width first": lambda text: f"9,5\n{text}",
+    "size in a comment": lambda text: f"# size 5 x 9\n{text}",
     "size on two lines": lambda text: f"5\n9\n{text}",
     "named size": lambda text: f"rows: 5\ncols: 9\n{text}",
 }
@@ -114,6 +115,7 @@ def test_every_style_gives_the_same_maze_however_it_is_saved(style):
         " __ __ __ __\n|     |     |\n|__|__ __|__|",
         " ___ ___ ___ ___\n|       |       |\n|       |       |\n|   |       |   |\n"
         "|___|___ ___|___|",
+        "# 5 9\n" + spelled("1", "0", " ", marks="00"),
         str(np.array(GRID)),
         repr(np.array(GRID, np.uint8)),
         repr(np.array(GRID, bool)),
@@ -165,6 +167,11 @@ def test_walls_overrides():
     assert parse("B.B\nB.B", walls="B") == Maze([[1, 0, 1], [1, 0, 1]])
     assert parse(DRAWN, walls="+-|") == MAZE
     assert parse("+--+\n|| |\n+--+", walls="+-|").shape == (3, 4)
+
+
+def test_marks_in_front_of_doors():
+    maze = parse("  S\n+  +--+\n|       E\n+--+--+")
+    assert (maze.shape, maze.start, maze.goal) == ((3, 5), (0, 1), (1, 4))
 
 
 def test_pacman_layout():
@@ -227,6 +234,9 @@ def test_other_ends_in_numbers_are_asked_for(ends, verdict):
         (PLAIN.replace("###", "#hi", 1), "line 1: 'h'"),
         (PLAIN.replace("\n", "  top wall\n", 1), "line 1: "),
         (PLAIN.replace("#.#.#.#.#", "the middle"), "line 3: .*between lines"),
+        (PLAIN[:-10], "line 4: .*cut short; if it is whole, put the line 'rows: 4'"),
+        ("wwwww\nwcccw\nwwwcw", "line 2: 'c'"),
+        ("     S\n+  +--+\n|     |\n+--+--+", "line 1: .*not in front of a door"),
         (PLAIN[:-4], "line 5: .*cut short"),
         (spelled("#", " ")[:-4], "line 5: .*cut short"),
         (f"6 9\n{PLAIN}", "line 1: the size is given as 6 by 9"),
@@ -251,6 +261,7 @@ def test_other_ends_in_numbers_are_asked_for(ends, verdict):
         ("[[0, __import__('os')]]", "not a cell"),
         (str(np.zeros((40, 40), int)), "line "),
         ("#" * 10**5 + "\n#" * 10**3, "line 1: it is far longer"),
+        ("a long log\n" * 10**5, "over 5000 lines of text"),
         ("version 1\n0 a.map 9 9 1 1 2 2 1.4", "load_scenario"),
     ],
     ids=lambda value: value[:30],

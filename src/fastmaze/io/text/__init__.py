@@ -21,22 +21,25 @@ def read_text(lines: Lines, walls: str | None) -> Maze:
     inked = lines.inked()
     if listed := lists.read_list(inked, walls):
         table, around = listed
+        body = None  # The last bracket shows that the list is whole.
     else:
         body, around = margins.split(inked, walls)
         table = layout.read_table(body, walls)
     if rooms := drawing.read_rooms(table, walls):
         grid, start, goal = rooms
-        return notes.make_maze(grid, start, goal, around, in_rooms=True)
+        return notes.make_maze(grid, start, goal, body, around, in_rooms=True)
     table = blanks.settle(table, None if listed else lines, walls)
     grid = table.holds(legend.wall_symbols(table, walls))
     blanks.check_one_maze(table.lines, grid)
     start, goal = legend.marked_ends(table, walls)
     del table  # Its memory, already paged in, can then hold the Maze's grid.
-    return notes.make_maze(grid, start, goal, around)
+    return notes.make_maze(grid, start, goal, body, around)
 
 
 def write_text(stream: BinaryIO, maze: Maze, symbols: str = ".#", separator: str = "") -> None:
     """Write the ends as S and E, or above the maze if one cell would need both letters."""
+    if notes.seems_cut_short(maze.grid):
+        stream.write(b"# rows: %d, columns: %d\n" % maze.shape)
     ends = {"S": maze.start, "E": maze.goal}
     marks = {mark: np.reshape(cells, (-1, 2)) for mark, cells in ends.items() if cells is not None}
     if len(marks) == 2 and len(np.intersect1d(maze._start, maze._goal)):  # type: ignore[arg-type]

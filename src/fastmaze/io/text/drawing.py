@@ -37,21 +37,28 @@ def read_rooms(table: Table, walls: str | None) -> Rooms | None:
         return None
     if walls is not None and not symbols & (_FLAT | _UPRIGHT | {"_"}) <= set(walls):
         return None
+    ends = legend.marked_ends(table, walls)
+    drawn, corner = _without_outer_marks(table)
     try:
-        grid, rows, cols = read(table)
+        grid, rows, cols = read(drawn)
     except ValueError:
         if walls is not None:
             return None
         raise
-    _check_bottom(table, grid)
     start, goal = (
-        None if cells is None else _place(cells, rows, cols)
-        for cells in legend.marked_ends(table, walls)
+        None if cells is None else _place(table, cells, grid, rows + corner[0], cols + corner[1])
+        for cells in ends
     )
-    for cells in (start, goal):
-        if cells is not None:
-            grid[tuple(cells.T)] = False
     return grid, start, goal
+
+
+def _without_outer_marks(table: Table) -> tuple[Table, tuple[int, int]]:
+    """The drawing without marks that stand before its doors, and where its corner lies."""
+    if not table.counts.keys() & set(legend.MARKS):
+        return table, (0, 0)
+    drawn = ~table.holds(" " + legend.MARKS)
+    (top, bottom), (left, right) = (np.flatnonzero(drawn.any(axis))[[0, -1]] for axis in (1, 0))
+    return table.part(slice(top, bottom + 1), slice(left, right + 1)), (top, left)
 
 
 def _is_one_corridor(table: Table) -> bool:
@@ -157,19 +164,16 @@ def _flat_walls(table: Table, flat: Bools, rows: Indices, cols: Indices) -> Bool
     return walls | flat[np.ix_(rows, right)]
 
 
-def _check_bottom(table: Table, grid: Bools) -> None:
-    bottom = np.count_nonzero(~grid[-1])
-    others = np.count_nonzero(~np.concatenate([grid[0], grid[:, 0], grid[:, -1]]))
-    if bottom > 2 >= others:
-        raise table.lines.fault(
-            -1, f"the bottom wall has {bottom} gaps, so the drawing seems to be cut short"
-        )
-
-
-def _place(cells: AnyArray, rows: AnyArray, cols: AnyArray) -> AnyArray:
-    """The cells of the grid that hold the given characters: even on a line of posts, else odd."""
+def _place(table: Table, marks: AnyArray, grid: Bools, rows: AnyArray, cols: AnyArray) -> AnyArray:
+    """The cells of the grid under, or next to, the marks: even on a line of posts, else odd."""
     places = [
         np.searchsorted(posts, at, "left") + np.searchsorted(posts, at, "right") - 1
-        for posts, at in zip((rows, cols), cells.T, strict=True)
+        for posts, at in zip((rows, cols), marks.T, strict=True)
     ]
-    return np.stack(places, axis=1)
+    exact = np.stack(places, axis=1)
+    cells: AnyArray = exact.clip(0, np.subtract(grid.shape, 1))
+    grid[tuple(cells[(cells == exact).all(axis=1)].T)] = False  # A mark on a wall is a door.
+    if (shut := grid[tuple(cells.T)]).any():
+        row = marks[shut.argmax(), 0]
+        raise table.lines.fault(row, "the mark outside the drawing is not in front of a door")
+    return cells

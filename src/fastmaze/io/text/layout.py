@@ -38,7 +38,7 @@ def read_fields(body: Lines, separator: str) -> Table:
     table = Table.read(
         body, body.begins if separator == "\t" else body.firsts, body.lasts, separator
     )
-    if labels:
+    if labels and table.cells.shape[1] > labels:
         table = table.part(slice(None), slice(labels, None))
     if UNREADABLE in table.counts:
         row, col = table.find(UNREADABLE)[0].tolist()

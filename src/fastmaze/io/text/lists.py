@@ -90,7 +90,7 @@ def _read_rows(lines: Lines, spans: Indices, pattern: bytes) -> Table:
 
 def _are_notes(lines: Lines, walls: str | None) -> bool:
     texts = (lines.ink(index) for index in range(len(lines)))
-    return all(
+    return len(lines) <= margins.MOST_NOTES and all(
         margins.is_prose(text, walls)
         or (margins.is_numbers(text) and len(re.findall(r"\d", text)) <= 8)
         or re.fullmatch(r"[\s\[\](){},;#]{1,3}|[-=#*]+|\w+ ?=|\W*[xy]\W+\d+,?", text)

@@ -8,9 +8,10 @@ from fastmaze.io.lines import Lines, quoted
 # A word of these letters alone may be a piece of a row, such as "XSX".
 _MAZE_LETTERS = "abefgopswx"
 _VALUES = ("true", "false", "nan")
+MOST_NOTES = 5000  # lines of text around a maze
 _REACH = 24  # After this many rows on end, the maze has begun.
 
-_NUMBERS = r"[(\[]?\d{1,9}(?:[\s,;x×()\[\]]+\d{1,9}){0,5}[\s,;)\]]*"  # noqa: RUF001
+_NUMBERS = r"(?:# ?)?[(\[]?\d{1,9}(?:[\s,;x×()\[\]]+\d{1,9}){0,5}[\s,;)\]]*"  # noqa: RUF001
 
 
 def split(lines: Lines, walls: str | None) -> tuple[Lines, Lines]:
@@ -65,6 +66,10 @@ def _find_prose(lines: Lines, walls: str | None) -> list[int]:
             if index in found or is_prose(lines.ink(index), walls):
                 found.add(index)
                 rows = 0
+                if len(found) > MOST_NOTES:
+                    raise lines.fault(
+                        0, f"there is no maze here, but over {MOST_NOTES} lines of text"
+                    )
             elif (rows := rows + 1) == _REACH:
                 break
     return sorted(found)
@@ -101,7 +106,9 @@ def _is_spoilt_row(line: str, model: str, sample: list[str]) -> bool:
     cells, width = set(_fields(" ".join(sample))), len(_fields(model))
     if width > 1 and sum(field in cells for field in _fields(line)) >= max(2, 0.6 * width):
         return True
-    return len(line) == len(model) and sum(known) >= 0.6 * len(line)
+    return len(line) == len(model) and (
+        sum(known) >= 0.6 * len(line) or line[0] == line[-1] == model[0]
+    )
 
 
 def _without_rulers(lines: Lines, first: int, stop: int) -> tuple[int, int]:
@@ -149,7 +156,7 @@ def _count_header(body: Lines, model: str) -> int:
     while count < min(6, len(body) - 1) and _is_note(body.ink(count), model):
         count += 1
     fields = {field for index in range(count) for field in _fields(body.ink(index))}
-    return 0 if fields <= {"0", "1"} else count  # Those are rows of the wrong length.
+    return 0 if fields <= {"0", "1", "#"} else count  # Those are rows of the wrong length.
 
 
 def _count_footer(body: Lines, model: str) -> int:
@@ -165,7 +172,7 @@ def _count_footer(body: Lines, model: str) -> int:
 
 
 def _is_note(line: str, model: str) -> bool:
-    if not is_numbers(line):
+    if not is_numbers(line) or (line[0] == "#" and "#" in model):
         return False
     if set(line) <= set("01 ,;\t") and len(line) == len(model):
         return len(_fields(model)) == 1 < len(_fields(line))

@@ -34,14 +34,29 @@ def exact_ends(starts: AnyArray, goals: AnyArray) -> str:
     )
 
 
+def seems_cut_short(grid: AnyArray) -> bool:
+    """Whether the last row looks like an inner row of a maze that is otherwise walled."""
+    if len(grid) < 3 or grid.shape[1] < 7:
+        return False
+    doors = np.count_nonzero(np.concatenate([grid[0], grid[1:, 0], grid[1:, -1]]) == 0)
+    floor = grid[-1] == 0
+    gaps = np.count_nonzero(floor[1:] & ~floor[:-1])
+    return bool(doors <= 2 and (gaps > 2 or floor.mean() > 0.5))
+
+
 def make_maze(
     grid: Bools,
     start: AnyArray | None,
     goal: AnyArray | None,
+    body: Lines | None,
     notes: Lines,
     in_rooms: bool = False,
 ) -> Maze:
-    """Marks in the maze come first; numbers give the ends that are not marked."""
+    """Marks in the maze come first; numbers give the ends that are not marked.
+
+    `body` has the lines of the grid, if nothing in them shows that they are all there.
+    """
+    sized = False
     ends = {"start": start, "goal": goal}
     written: dict[str, Cell] = {}
     numbers: list[int] = []
@@ -53,7 +68,7 @@ def make_maze(
             at_numbers = at_numbers if numbers else index
             numbers += map(int, re.findall(r"\d+", text))
         else:
-            _check_named_size(grid, notes, index, text)
+            sized |= _check_named_size(grid, notes, index, text)
             for is_start, first, second in re.findall(_END, text):
                 written["start" if is_start else "goal"] = int(first), int(second)
                 at_ends = index
@@ -61,6 +76,13 @@ def make_maze(
         pairs = _check_numbers(grid, notes, at_numbers, numbers)
         written = dict(zip(ends, pairs, strict=False)) or written
         at_ends = at_numbers if pairs else at_ends
+        sized |= len(numbers) > 2 * len(pairs)
+    if body is not None and not sized and seems_cut_short(grid):
+        raise body.fault(
+            -1,
+            "the maze is walled on three sides but not at the bottom, so it seems to be cut short; "
+            f"if it is whole, put the line 'rows: {len(grid)}' above it",
+        )
     written = {name: cell for name, cell in written.items() if ends[name] is None}
     readings = _readings(grid, list(written.values()), in_rooms)
     if len(readings) == 1:
@@ -119,13 +141,16 @@ def _size_fault(grid: Bools, notes: Lines, index: int, size: str) -> ValueError:
     )
 
 
-def _check_named_size(grid: Bools, notes: Lines, index: int, text: str) -> None:
+def _check_named_size(grid: Bools, notes: Lines, index: int, text: str) -> bool:
+    """Check any size that a line of words gives, and return whether it gives the height."""
     if (size := re.fullmatch(_SIZE, text)) and not _is_size(grid, [int(size[1]), int(size[2])]):
         raise _size_fault(grid, notes, index, f"{size[1]} by {size[2]}")
-    if len(re.findall(r"[a-z]+", re.sub(_SIDE, "", text))) <= 1:  # not within a sentence
-        for side in re.finditer(_SIDE, text):
-            if not _measures(int(side[2]), grid.shape[0 if side[1] else 1]):
-                raise _size_fault(grid, notes, index, repr(side[0]))
+    in_sentence = len(re.findall(r"[a-z]+", re.sub(_SIDE, "", text))) > 1
+    sides = [] if in_sentence else list(re.finditer(_SIDE, text))
+    for side in sides:
+        if not _measures(int(side[2]), grid.shape[0 if side[1] else 1]):
+            raise _size_fault(grid, notes, index, repr(side[0]))
+    return size is not None or any(side[1] for side in sides)
 
 
 def _check_numbers(grid: Bools, notes: Lines, index: int, numbers: list[int]) -> list[Cell]:
