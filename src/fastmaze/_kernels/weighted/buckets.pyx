@@ -5,13 +5,11 @@ from libc.math cimport INFINITY
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
-from fastmaze._blocks.buffer cimport release, reserve
+from fastmaze._blocks.intrinsics cimport highest_bit, lowest_bit
 
 cdef enum:
-    SLAB_CHUNKS = 32
-    # What narrow buckets cost, in expansions of a cell.
-    BUCKET_COST = 4
-    HEAP_COST = 4
+    SLAB_CHUNKS = 16
+    BUCKET_COST = 4  # of moving on to the next bucket, in expansions of a cell
 
 
 cdef void open_buckets(Buckets* queue, double width, bint dives) noexcept nogil:
@@ -25,7 +23,6 @@ cdef void close_buckets(Buckets* queue) noexcept nogil:
     while queue.slabs != NULL:
         slab, queue.slabs = queue.slabs, (<void**>queue.slabs)[0]
         free(slab)
-    release(&queue.heap)
 
 
 cdef int next_batch(Buckets* queue, double limit, Entry** batch) noexcept nogil:
@@ -34,51 +31,92 @@ cdef int next_batch(Buckets* queue, double limit, Entry** batch) noexcept nogil:
         recycle(queue, queue.lent)
         queue.lent = NULL
     if queue.wave == NULL:
-        if queue.work > 128 + 16 * queue.chunks:  # Enough has been done to pay for a new width.
+        if queue.work > 128 + BATCH // 2 * queue.ring_chunks:  # enough to pay for a new width
             review_width(queue)
-        if queue.failed or not find_bucket(queue) or is_past(queue, limit):
+        if not find_bucket(queue) or is_past(queue, limit):
             return -1
-        source = &queue.tops[queue.current & (RING - 1)]
+        source = &queue.ring[queue.current % RING]
         if not queue.dives:
             queue.wave, source[0] = source[0], NULL
             source = &queue.wave
-    cdef int count = take_chunk(queue, source, &queue.lent)
+    cdef int count = take_chunk(source, &queue.lent)
     batch[0] = queue.lent.entries
+    queue.ring_chunks -= 1
     queue.work += count
     return count
+
+
+cdef void push_slowly(Buckets* queue, double key, uint64_t cell) noexcept nogil:
+    cdef uint64_t bucket = bucket_of(queue, key), bits = bits_of(key)
+    cdef int bin
+    if bucket - queue.current < RING:
+        queue.ring_chunks += append(queue, &queue.ring[bucket % RING], Entry(key, cell))
+    elif bits <= queue.base:  # It has overflowed to inf, which belongs in no bucket.
+        queue.ring_chunks += append(queue, &queue.ring[queue.current % RING], Entry(key, cell))
+    else:
+        bin = highest_bit(bits ^ queue.base)
+        queue.lowest[bin] = bits if queue.bins[bin] == NULL else min(bits, queue.lowest[bin])
+        queue.full_bins |= <uint64_t>1 << bin
+        append(queue, &queue.bins[bin], Entry(key, cell))
 
 
 cdef inline void set_ring(Buckets* queue, double origin, double scale) noexcept nogil:
     # The ring must be empty.
     queue.origin, queue.scale = origin, min(max(scale, DBL_MIN), DBL_MAX)
-    queue.current = bucket_of(0, 0, 1)
+    queue.current = bits_of(4503599627370496.0)
 
 
 cdef inline bint is_past(const Buckets* queue, double limit) noexcept nogil:
-    if limit == INFINITY:
-        return False
-    return limit < queue.origin or bucket_of(limit, queue.origin, queue.scale) < queue.current
+    return limit < INFINITY and (limit < queue.origin or bucket_of(queue, limit) < queue.current)
 
 
 cdef inline bint find_bucket(Buckets* queue) noexcept nogil:
-    # Move on to the first bucket that is not empty.
-    if queue.tops[queue.current % RING] != NULL:
+    # Move on to the first bucket that is not empty. Keys leave the heap only when they are due.
+    cdef uint64_t bucket = queue.current, due = ~<uint64_t>0
+    if queue.ring[bucket % RING] != NULL:
         return True
-    if queue.chunks == 0:
-        if queue.heap_count == 0:
-            return False
-        set_ring(queue, (<Entry*>queue.heap.data).key, queue.scale)
-        # Not pushed, since a key that has overflowed to inf belongs in no bucket.
-        append(queue, queue.current, pop_heap(queue))
-    pull_from_heap(queue)
-    if queue.failed:
+    while queue.full_bins and not queue.failed:
+        if queue.ring_chunks == 0:
+            set_ring(queue, lowest_in_heap(queue), queue.scale)
+            bucket = queue.current
+        else:
+            due = bucket_of(queue, lowest_in_heap(queue))
+            while bucket < due and queue.ring[bucket % RING] == NULL:
+                bucket += 1
+            if bucket < due:
+                break
+        empty_bin(queue, lowest_bit(queue.full_bins), bits_of(lowest_in_heap(queue)))
+    if queue.ring_chunks == 0 or queue.failed:
         return False
-    cdef uint64_t bucket = queue.current
-    while queue.tops[bucket % RING] == NULL:
+    while queue.ring[bucket % RING] == NULL:
         bucket += 1
     queue.overhead += BUCKET_COST + (bucket - queue.current) // 16
     queue.current = bucket
     return True
+
+
+cdef inline double lowest_in_heap(const Buckets* queue) noexcept nogil:
+    return number_of(queue.lowest[lowest_bit(queue.full_bins)])
+
+
+cdef void empty_bin(Buckets* queue, int bin, uint64_t base) noexcept nogil:
+    # Push its entries again, under a new base.
+    cdef Entry* top = queue.bins[bin]
+    queue.bins[bin], queue.base = NULL, base
+    queue.full_bins &= ~(<uint64_t>1 << bin)
+    queue.overhead += 1 + push_again(queue, top) // 4
+
+
+cdef Py_ssize_t push_again(Buckets* queue, Entry* top) noexcept nogil:
+    cdef Chunk* chunk
+    cdef Py_ssize_t i, count, total = 0
+    while top != NULL:
+        count = take_chunk(&top, &chunk)
+        for i in range(count):
+            push(queue, chunk.entries[i].key, chunk.entries[i].cell)
+        recycle(queue, chunk)
+        total += count
+    return total
 
 
 cdef void review_width(Buckets* queue) noexcept nogil:
@@ -92,97 +130,67 @@ cdef void review_width(Buckets* queue) noexcept nogil:
 
 cdef void refile(Buckets* queue, double factor) noexcept nogil:
     # Sort the ring again, into `factor` times as many buckets.
-    cdef Chunk* taken = NULL
+    cdef Entry* lists[RING]
+    cdef Entry* top
     cdef Chunk* chunk
-    cdef double lowest = INFINITY, highest = 0, scale = queue.scale
-    cdef int i, bucket, count
+    cdef uint64_t lowest = bits_of(INFINITY), highest = 0
+    cdef double scale = queue.scale
+    cdef int i, bucket, bin
     for bucket in range(RING):
-        while queue.tops[bucket] != NULL:
-            count = take_chunk(queue, &queue.tops[bucket], &chunk)
-            chunk.older, chunk.count, taken = taken, count, chunk
-            for i in range(count):
-                lowest = min(lowest, chunk.entries[i].key)
-                highest = max(highest, chunk.entries[i].key)
+        top = lists[bucket] = queue.ring[bucket]
+        queue.ring[bucket] = NULL
+        while top != NULL:
+            for i in range(take_chunk(&top, &chunk)):
+                lowest = min(lowest, bits_of(chunk.entries[i].key))
+                highest = max(highest, bits_of(chunk.entries[i].key))
+    queue.ring_chunks = 0
     if factor > 1 and highest > lowest:  # Any width above the spread of the keys acts alike.
-        scale = max(scale, 1 / (highest - lowest))
-    if queue.heap_count > 0:
-        lowest = min(lowest, (<Entry*>queue.heap.data).key)
-    set_ring(queue, lowest, scale * factor)
-    while taken != NULL:
-        chunk, taken = taken, <Chunk*>taken.older
-        for i in range(chunk.count):
-            push(queue, chunk.entries[i].key, chunk.entries[i].cell)
-        recycle(queue, chunk)
-    pull_from_heap(queue)
+        scale = max(scale, 1 / (number_of(highest) - number_of(lowest)))
+    if queue.full_bins:
+        lowest = min(lowest, bits_of(lowest_in_heap(queue)))
+    set_ring(queue, number_of(lowest), scale * factor)
+    if lowest < queue.base:  # Keys below the base may now fall beyond the ring.
+        for bin in range(highest_bit(lowest ^ queue.base) - 1, -1, -1):
+            empty_bin(queue, bin, lowest)
+        queue.base = lowest
+    for bucket in range(RING):
+        push_again(queue, lists[bucket])
 
 
-cdef inline int take_chunk(Buckets* queue, Entry** top, Chunk** taken) noexcept nogil:
+cdef inline int take_chunk(Entry** top, Chunk** taken) noexcept nogil:
     # Take the newest chunk off a list, and return how many entries it holds.
     cdef Chunk* chunk = <Chunk*>((<uintptr_t>top[0] - 1) // CHUNK_BYTES * CHUNK_BYTES)
     cdef int count = top[0] - <Entry*>chunk.entries
-    top[0], taken[0] = <Entry*>chunk.older, chunk
-    queue.chunks -= 1
+    top[0], taken[0] = chunk.older, chunk
     return count
 
 
 cdef inline void recycle(Buckets* queue, Chunk* chunk) noexcept nogil:
-    chunk.older, queue.spare = queue.spare, chunk
+    chunk.older, queue.spare = <Entry*>queue.spare, chunk
 
 
-cdef Entry* add_chunk(Buckets* queue, Entry* top) noexcept nogil:
+cdef inline bint append(Buckets* queue, Entry** top, Entry entry) noexcept nogil:
+    # Returns whether that took a new chunk.
     cdef Chunk* chunk
-    cdef void** slab
-    cdef int i
-    if queue.spare == NULL:
-        slab = <void**>malloc((SLAB_CHUNKS + 1) * CHUNK_BYTES)
-        if slab == NULL:
-            queue.failed = True
-            return NULL
-        slab[0], queue.slabs = queue.slabs, slab
-        chunk = <Chunk*>((<uintptr_t>slab // CHUNK_BYTES + 1) * CHUNK_BYTES)
-        for i in range(SLAB_CHUNKS):
-            recycle(queue, chunk + i)
-    chunk, queue.spare = queue.spare, <Chunk*>queue.spare.older
-    chunk.older = top
-    queue.chunks += 1
-    return chunk.entries
+    cdef bint is_full = <uintptr_t>top[0] % CHUNK_BYTES == 0
+    if is_full:
+        if queue.spare == NULL and not add_slab(queue):
+            return False
+        chunk, queue.spare = queue.spare, <Chunk*>queue.spare.older
+        chunk.older, top[0] = top[0], chunk.entries
+    top[0][0] = entry
+    top[0] += 1
+    return is_full
 
 
-cdef void push_far(Buckets* queue, Entry entry) noexcept nogil:
-    if not reserve(&queue.heap, (queue.heap_count + 1) * sizeof(Entry)):
+cdef bint add_slab(Buckets* queue) noexcept nogil:
+    cdef void** slab = <void**>malloc((SLAB_CHUNKS + 1) * CHUNK_BYTES)
+    if slab == NULL:
         queue.failed = True
-        return
-    sift_up(<Entry*>queue.heap.data, queue.heap_count, entry)
-    queue.heap_count += 1
-
-
-cdef inline void pull_from_heap(Buckets* queue) noexcept nogil:
-    # Bring into the ring the keys that its horizon has passed.
-    cdef uint64_t bucket
-    while queue.heap_count > 0:
-        bucket = bucket_of((<Entry*>queue.heap.data).key, queue.origin, queue.scale)
-        if bucket - queue.current >= RING:
-            break
-        append(queue, bucket, pop_heap(queue))
-
-
-cdef Entry pop_heap(Buckets* queue) noexcept nogil:
-    cdef Entry* heap = <Entry*>queue.heap.data
-    cdef Entry lowest = heap[0]
-    cdef Py_ssize_t hole = 0, child = 1, count = queue.heap_count - 1
-    # The hole sinks to the bottom with no branch on a key, and the last entry rises from there.
-    while child < count:
-        child += heap[child + 1].key < heap[child].key
-        heap[hole] = heap[child]
-        hole, child = child, 2 * child + 1
-    sift_up(heap, hole, heap[count])
-    queue.heap_count = count
-    queue.overhead += HEAP_COST
-    return lowest
-
-
-cdef inline void sift_up(Entry* heap, Py_ssize_t hole, Entry entry) noexcept nogil:
-    while hole > 0 and entry.key < heap[(hole - 1) >> 1].key:
-        heap[hole] = heap[(hole - 1) >> 1]
-        hole = (hole - 1) >> 1
-    heap[hole] = entry
+        return False
+    slab[0], queue.slabs = queue.slabs, slab
+    cdef Chunk* chunks = <Chunk*>((<uintptr_t>slab // CHUNK_BYTES + 1) * CHUNK_BYTES)
+    cdef int i
+    for i in range(SLAB_CHUNKS):
+        recycle(queue, chunks + i)
+    return True

@@ -25,7 +25,6 @@ from fastmaze._kernels.weighted.front cimport (
     cost_of,
     flip_of,
     label_of,
-    number_of,
     steps_at_edge,
 )
 

@@ -2,11 +2,10 @@
 # one for the starts and one for the goals, and ends where they meet.
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
-from libc.string cimport memcpy
 
 from fastmaze._blocks.types cimport Cells, Grid, Moves, Status
 from fastmaze._blocks.watch cimport Watch
-from fastmaze._kernels.weighted.buckets cimport Buckets, bits_of
+from fastmaze._kernels.weighted.buckets cimport Buckets, bits_of, number_of
 from fastmaze._kernels.weighted.estimate cimport Estimate
 
 cdef enum:  # A cell's mark. Its low three bits are the direction of the step that reached it.
@@ -80,12 +79,6 @@ cdef inline uint64_t flip_of(int side) noexcept nogil:
 cdef inline uint64_t label_of(double cost) noexcept nogil:
     # The lower the cost, the greater its label. Any cost, even inf, beats 0: "not reached".
     return ~bits_of(cost)
-
-
-cdef inline double number_of(uint64_t bits) noexcept nogil:
-    cdef double number
-    memcpy(&number, &bits, 8)
-    return number
 
 
 cdef inline double cost_of(uint64_t label) noexcept nogil:

@@ -113,28 +113,39 @@ cdef Status search_land(
 
 cdef Plan plan_for(const Query* query) noexcept nogil:
     cdef Py_ssize_t starts = query.starts.count, goals = query.goals.count
-    cdef double least = query.moves.weights.least
-    cdef bint can_estimate = starts == goals == 1 and 0 < least < 1e290  # It must not overflow.
-    cdef bint is_flat = can_estimate and is_mostly_below(query, 1.5 * least)
-    if query.moves.diagonals != NO_DIAGONALS:  # The goals' front has the cheaper loop.
-        return Plan(FROM_START if starts < goals else FROM_GOAL, can_estimate, is_flat)
-    if is_flat:
-        return Plan(FROM_START, True, True)
-    # A weak estimate saves about what it costs, and two fronts save more.
-    if max(starts, goals) <= FEW_ENDS:
+    cdef bint has_diagonals = query.moves.diagonals != NO_DIAGONALS
+    cdef int side = FROM_GOAL if has_diagonals else FROM_START  # whichever has the cheaper loop
+    if starts == goals == 1 and 0 < query.moves.weights.least < 1e290:  # An estimate cannot overflow.
+        if is_mostly_within(query, 1):
+            return Plan(side, True, True)
+        if estimate_pays(query):
+            return Plan(side, True, False)
+    if not has_diagonals and max(starts, goals) <= FEW_ENDS:
         return Plan(FROM_START | FROM_GOAL, False, False)
     return Plan(FROM_START if starts < goals else FROM_GOAL, False, False)
 
 
-cdef bint is_mostly_below(const Query* query, double weight) noexcept nogil:
-    # By a sample of the open cells on the line between the ends.
+cdef bint estimate_pays(const Query* query) noexcept nogil:
+    # It makes each cell dearer, and saves little if the box between the ends is most of the grid.
+    # With 4 moves it also has to beat two fronts.
+    cdef int64_t start = query.starts.at[0], goal = query.goals.at[0], cols = query.grid.cols
+    cdef int64_t box = (start // cols - goal // cols) * (start % cols - goal % cols)
+    cdef bint is_local = 2 * max(box, -box) <= query.grid.rows * cols
+    if query.moves.diagonals == NO_DIAGONALS:
+        return is_local and is_mostly_within(query, 1.5)
+    return is_mostly_within(query, 8 if is_local else 2.5)
+
+
+cdef bint is_mostly_within(const Query* query, double times_least) noexcept nogil:
+    # Whether most weights are, by a sample of the open cells on the line between the ends.
+    cdef double weight = times_least * query.moves.weights.least
     cdef Py_ssize_t i, row, col, cols = query.grid.cols, votes = 0
     cdef int64_t start = query.starts.at[0], goal = query.goals.at[0]
     for i in range(SAMPLES + 1):
         row = (start // cols * i + goal // cols * (SAMPLES - i)) // SAMPLES
         col = (start % cols * i + goal % cols * (SAMPLES - i)) // SAMPLES
         if query.grid.cells[row * cols + col] == 0:
-            votes += 1 if weight_at(&query.moves.weights, row, col) < weight else -1
+            votes += 1 if weight_at(&query.moves.weights, row, col) <= weight else -1
     return votes >= 0
 
 

@@ -2,9 +2,8 @@
 
 from fastmaze._blocks.types cimport NO_MEMORY, OK
 from fastmaze._blocks.watch cimport spend
-from fastmaze._kernels.weighted.buckets cimport Entry, next_batch
+from fastmaze._kernels.weighted.buckets cimport Entry, next_batch, number_of
 from fastmaze._kernels.weighted.expand cimport expand
-from fastmaze._kernels.weighted.front cimport number_of
 
 cdef enum:
     LONGEST_TURN = 1024  # in batches; a long turn keeps one front in the cache
