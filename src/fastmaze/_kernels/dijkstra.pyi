@@ -1,15 +1,6 @@
 from fastmaze._check.moves import Weights
-from fastmaze._types import Bytes, Ends, Floats, Grid, Path
+from fastmaze._types import Bytes, Ends, Floats, Grid
 
-def cheapest_path(
-    walls: Grid,
-    starts: Ends,
-    goals: Ends,
-    diagonals: int,
-    diagonal_cost: float,
-    weights: Weights | None,
-    max_cost: float,
-) -> Path | None: ...
 def fill_distances(
     walls: Grid,
     starts: Ends,

@@ -3,8 +3,7 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t
 
-from fastmaze._blocks.bridge cimport answer, cells_of, grid_of, moves_of, raise_for
-from fastmaze._blocks.trail cimport new_trail
+from fastmaze._blocks.bridge cimport cells_of, grid_of, moves_of, raise_for
 from fastmaze._blocks.types cimport Cells
 from fastmaze._blocks.watch cimport new_watch
 from fastmaze._kernels cimport wavefront
@@ -18,31 +17,6 @@ cdef Status search(const Query* query, Trail* trail, Watch* watch) noexcept nogi
     return weighted_path.find_path(query, trail, watch)
 
 
-def cheapest_path(
-    const uint8_t[:, ::1] walls not None,
-    starts,
-    goals,
-    int diagonals,
-    double diagonal_cost,
-    weights,
-    double max_cost,
-):
-    cdef int64_t start, goal
-    cdef Query query = Query(
-        grid_of(walls),
-        cells_of(starts, &start),
-        cells_of(goals, &goal),
-        moves_of(diagonals, diagonal_cost, weights),
-        max_cost,
-    )
-    cdef Trail trail = new_trail()
-    cdef Watch watch = new_watch(NULL)
-    cdef Status status
-    with nogil:
-        status = search(&query, &trail, &watch)
-    return answer(status, &trail, walls.shape[1])
-
-
 def fill_distances(
     const uint8_t[:, ::1] walls not None,
     starts,
@@ -52,7 +26,7 @@ def fill_distances(
     double max_cost,
     double[:, ::1] field not None,
 ):
-    """Write the least cost from the starts into `field`, which is all zero."""
+    """Write the least cost from the starts into `field`, which must be zero if there are weights."""
     cdef int64_t start
     cdef Query query = Query(
         grid_of(walls),

@@ -211,27 +211,31 @@ cdef inline bint may_lead_on(const Board* board, Py_ssize_t spot, int first) noe
 
 
 cdef void advance(Wave* wave) noexcept nogil:
-    # One round.
+    # One round: at most TURNS_A_ROUND turns of each cursor, not counting those that are skipped.
     cdef const Visit* visits = <const Visit*>wave.visits.data
     cdef Py_ssize_t last = wave.straight + TURNS_A_ROUND, diagonal_turns = 0
-    cdef double due = INFINITY
+    cdef double straight_due, diagonal_due
+    cdef bint has_diagonal
+    if wave.diagonals == NO_DIAGONALS:
+        run_straight(wave, last, wave.limit)
+        wave.diagonal = wave.straight
+        wave.done |= wave.straight < last
+        return
     while wave.straight < last and diagonal_turns < TURNS_A_ROUND and not wave.done:
-        if wave.diagonals != NO_DIAGONALS:
-            skip_needless_diagonals(wave)
-            due = INFINITY if wave.diagonal == wave.count else visits[wave.diagonal].cost + wave.diagonal_cost
-        if wave.straight < wave.count and visits[wave.straight].cost + 1 <= min(due, wave.limit):
-            # The cells that this run reaches have diagonal steps too.
-            if wave.diagonals != NO_DIAGONALS:
-                due = min(due, visits[wave.straight].cost + 1 + wave.diagonal_cost)
-            run_straight(wave, last, min(due, wave.limit))
-        elif wave.diagonal < wave.count and wave.diagonals != NO_DIAGONALS and due <= wave.limit:
-            step_diagonally(wave, visits[wave.diagonal].spot, due)
+        skip_needless_diagonals(wave)
+        has_diagonal = wave.diagonal < wave.count
+        diagonal_due = visits[wave.diagonal].cost + wave.diagonal_cost if has_diagonal else INFINITY
+        straight_due = visits[wave.straight].cost + 1 if wave.straight < wave.count else INFINITY
+        if wave.straight < wave.count and straight_due <= min(diagonal_due, wave.limit):
+            # The cells that this run reaches will have diagonal steps too.
+            diagonal_due = min(diagonal_due, straight_due + wave.diagonal_cost)
+            run_straight(wave, last, min(diagonal_due, wave.limit))
+        elif has_diagonal and diagonal_due <= wave.limit:
+            step_diagonally(wave, visits[wave.diagonal].spot, diagonal_due)
             wave.diagonal += 1
             diagonal_turns += 1
         else:
             wave.done = True
-    if wave.diagonals == NO_DIAGONALS:
-        wave.diagonal = wave.straight
 
 
 cdef inline void run_straight(Wave* wave, Py_ssize_t last, double until) noexcept nogil:

@@ -1,28 +1,30 @@
 """The inner loops: expand a batch of about equally cheap cells.
 
-A first pass lists the offers that beat a neighbour's label, and a second accepts and queues them.
-Neither branches on a cost or a wall, so the processor works on many cells at once, and their cache
-misses overlap.
+One pass lists the offers that beat a neighbour's label, a second accepts them and a third queues
+their cells. None branches on a cost or a wall, so the processor works on many cells at once, and
+their cache misses overlap.
 """
 
 from libc.math cimport fabs
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from fastmaze._blocks cimport types
 from fastmaze._blocks.intrinsics cimport prefetch, unlikely
-from fastmaze._blocks.types cimport NO_DIAGONALS, Weights, col_step, opposite, row_step
+from fastmaze._blocks.types cimport (
+    EAST, NO_DIAGONALS, NORTH, SOUTH, WEST, Weights, col_step, opposite, row_step,
+)
 from fastmaze._blocks.weights cimport weight_at
-from fastmaze._kernels.weighted.buckets cimport BATCH, Buckets, bits_of, push
+from fastmaze._kernels.weighted.buckets cimport BATCH, bits_of, push
 from fastmaze._kernels.weighted.estimate cimport detours_at
 from fastmaze._kernels.weighted.front cimport (
     EXPANDED,
-    FROM_GOAL,
     FROM_START,
     SOURCE,
     Land,
     Meeting,
     across,
     cost_of,
+    diagonal_steps_of,
     flip_of,
     label_of,
     steps_at_edge,
@@ -63,57 +65,60 @@ cdef void expand(Front* front, Entry* batch, int count) noexcept nogil:
 
 
 cdef void expand_on(Front* front, Entry* batch, int count, const Weight* weights) noexcept nogil:
+    # Each flag is passed as a constant, so that the compiler makes a loop for it.
     cdef Offers offers
-    if front.land.moves.diagonals != NO_DIAGONALS:
+    cdef bint has_diagonals = front.land.moves.diagonals != NO_DIAGONALS
+    if has_diagonals and front.side == FROM_START:
         count = offer_eight(front, batch, drop_expanded(front.land, batch, count), &offers, weights)
-        enqueue(front, &offers, accept(front, &offers, count, True), weights)
-        return
-    if front.land.estimate.least > 0:
+    elif front.land.estimate.least > 0:
         count = offer_four(front, batch, count, &offers, True)
     else:
         count = offer_four(front, batch, count, &offers, False)
-    enqueue(front, &offers, accept(front, &offers, count, False), weights)
+    if has_diagonals:
+        enqueue(front, &offers, accept(front, &offers, count, True), weights)
+    else:
+        enqueue(front, &offers, accept(front, &offers, count, False), weights)
 
 
 cdef int offer_four(
     Front* front, const Entry* batch, int count, Offers* offers, bint estimates
 ) noexcept nogil:
-    # Returns the number of offers. An entry that has been outbid is not looked for: it makes none.
+    # Offer each key to the four straight, or the four diagonal, neighbours of its cell, and return
+    # the number of offers. An entry that has been outbid is not looked for: it makes none.
     cdef const Land* land = front.land
     cdef const uint64_t* labels = land.labels
-    cdef uint64_t cell, near, far, place, ceiling = land.meeting.ceiling
-    cdef uint64_t highest = front.highest, flip = flip_of(front.side)
-    cdef uint64_t goal_row = 0, goal_col = 0
+    cdef uint64_t cell, first, far, place, ceiling = land.meeting.ceiling
+    cdef uint64_t highest = front.highest, flip = flip_of(front.side), goal_row = 0, goal_col = 0
     cdef uint64_t[4] bids
-    cdef Py_ssize_t i, made = 0
+    cdef Py_ssize_t i, made = 0, cols = land.grid.cols
     cdef const Py_ssize_t* steps
     cdef int d
     if estimates:
-        goal_row, goal_col = land.estimate.row * land.grid.cols, across(front, land.estimate.col)
+        goal_row, goal_col = land.estimate.row * cols, across(front, land.estimate.col)
     for i in range(count):
-        prefetch_around(labels + batch[i].cell, land.grid.cols)
+        prefetch_around(labels + <uint32_t>batch[i].cell, cols)
     for i in range(count):
         if unlikely(bits_of(batch[i].key) >= ceiling):
             continue
-        cell, near = batch[i].cell, label_of(batch[i].key)
+        cell, first = <uint32_t>batch[i].cell, batch[i].cell >> 32
         highest = max(highest, bits_of(batch[i].key))
-        steps = steps_at(front, cell)
-        bids[0] = bids[1] = bids[2] = bids[3] = near
-        if estimates:
+        steps = steps_at(front, cell) + first
+        bids[0] = bids[1] = bids[2] = bids[3] = label_of(batch[i].key)
+        if estimates:  # A step away from the goal is a detour of two steps.
             land.marks[cell] |= EXPANDED
             far, place = label_of(batch[i].key + 2 * land.estimate.least), across(front, cell)
-            bids[0] = near if place < goal_col else far
-            bids[1] = near if cell < goal_row else far
-            bids[2] = near if place > goal_col + 0xFFFFFFFFU else far
-            bids[3] = near if cell >= goal_row + land.grid.cols else far
+            bids[EAST] = bids[EAST] if place < goal_col else far
+            bids[SOUTH] = bids[SOUTH] if cell < goal_row else far
+            bids[WEST] = bids[WEST] if place > goal_col + UINT32_MAX else far
+            bids[NORTH] = bids[NORTH] if cell >= goal_row + cols else far
         for d in range(4):
-            made = offer(offers, made, labels, flip, 8 * cell + steps[d], d, bids[d])
+            made = offer(offers, made, labels, flip, 8 * cell + steps[d], first + d, bids[d])
     front.highest = highest
     return made
 
 
 cdef int drop_expanded(const Land* land, Entry* batch, int count) noexcept nogil:
-    # With 8 moves, a third of all entries are for cells that were queued again, more cheaply.
+    # A third of the entries that `offer_eight` would get are for cells that were queued again.
     cdef Py_ssize_t i, kept = 0
     cdef uint8_t* marks = land.marks
     cdef uint64_t cell, ceiling = land.meeting.ceiling
@@ -132,12 +137,12 @@ cdef int drop_expanded(const Land* land, Entry* batch, int count) noexcept nogil
 cdef inline int offer_eight(
     Front* front, const Entry* batch, int count, Offers* offers, const Weight* weights
 ) noexcept nogil:
+    # For the starts' front, where each of the eight steps pays for a cell of its own.
     cdef const Land* land = front.land
     cdef const uint64_t* labels = land.labels
-    cdef uint64_t cell, flip = flip_of(front.side)
-    cdef Py_ssize_t i, row, made = 0, cols = land.grid.cols
+    cdef Py_ssize_t i, cell, row, made = 0, cols = land.grid.cols
     cdef double cost, toll, least = land.estimate.least, diagonal_cost = land.moves.diagonal_cost
-    cdef double per_row = 1.0 / cols
+    cdef double per_row = 1.0 / cols  # A multiplication is several times faster than a division.
     cdef double[8] costs
     cdef const Py_ssize_t* steps
     cdef const double* detours
@@ -145,21 +150,16 @@ cdef inline int offer_eight(
     for i in range(count):
         cell = batch[i].cell
         steps, cost = steps_at(front, cell), cost_of(labels[cell])
-        if flip:  # Paths run against the goals' front, so its steps pay for the cell they leave.
-            toll = excess(weights, cols, cell, least)
-            for d in range(8):
-                costs[d] = cost + (toll if d < 4 else diagonal_cost * toll)
-        else:
-            for d in range(8):
-                toll = excess(weights, cols, cell + (steps[d] >> 3), least)
-                costs[d] = cost + (toll if d < 4 else diagonal_cost * toll)
+        for d in range(8):
+            toll = excess(weights, cols, cell + (steps[d] >> 3), least)
+            costs[d] = cost + (toll if d < 4 else diagonal_cost * toll)
         if least > 0:
-            row = <Py_ssize_t>((<Py_ssize_t>cell + 0.5) * per_row)
+            row = <Py_ssize_t>((cell + 0.5) * per_row)
             detours = detours_at(&land.estimate, row, cell - row * cols)
             for d in range(8):
                 costs[d] += detours[d]
         for d in range(8):
-            made = offer(offers, made, labels, flip, 8 * cell + steps[d], d, label_of(costs[d]))
+            made = offer(offers, made, labels, 0, 8 * cell + steps[d], d, label_of(costs[d]))
     return made
 
 
@@ -188,7 +188,7 @@ cdef inline Py_ssize_t offer(
     const uint64_t* labels,
     uint64_t flip,
     uint64_t step,
-    int direction,
+    uint64_t direction,
     uint64_t label,
 ) noexcept nogil:
     # Less its direction, a step is the offset of its label in bytes.
@@ -224,18 +224,19 @@ cdef int accept(Front* front, Offers* offers, int count, bint has_diagonals) noe
     return kept
 
 
-cdef void enqueue(Front* front, Offers* offers, int count, const Weight* weights) noexcept nogil:
+cdef void enqueue(
+    Front* front, const Offers* offers, int count, const Weight* weights
+) noexcept nogil:
     cdef const Land* land = front.land
     cdef const uint64_t* labels = land.labels
     cdef uint8_t* marks = land.marks
     cdef Py_ssize_t i, cols = land.grid.cols
     cdef uint64_t step, cell, waste = 0, side = front.side
-    # A key is the least that the cell can offer in its turn: its label, and this much of its weight.
-    cdef double share = 1, least = land.estimate.least
-    if land.moves.diagonals != NO_DIAGONALS:
-        share = min(land.moves.diagonal_cost, 1.0) if side == FROM_GOAL else 0
-    # With 4 moves and no estimate, a search in exact order would never queue a cell twice.
-    cdef uint64_t telltale = side if land.moves.diagonals == NO_DIAGONALS and least == 0 else EXPANDED
+    cdef double least = land.estimate.least, diagonal_cost = land.moves.diagonal_cost, cost, toll
+    cdef bint has_diagonals = land.moves.diagonals != NO_DIAGONALS
+    cdef bint has_paid = has_diagonals and side == FROM_START
+    # Where every offer is a key, an exact order would reach no cell twice.
+    cdef uint64_t telltale = EXPANDED if has_paid or least > 0 else side
     for i in range(count):
         step = offers.steps[i]
         cell = step >> 3
@@ -244,7 +245,14 @@ cdef void enqueue(Front* front, Offers* offers, int count, const Weight* weights
         if Weight is not Weights:
             prefetch(weights + cell + cols)
             prefetch(weights + cell - cols)
-        push(&front.queue, cost_of(labels[cell]) + share * excess(weights, cols, cell, least), cell)
+        cost = cost_of(labels[cell])
+        if has_paid:
+            push(&front.queue, cost, cell)
+            continue
+        toll = excess(weights, cols, cell, least)
+        push(&front.queue, cost + toll, cell)
+        if has_diagonals:
+            push(&front.queue, cost + diagonal_cost * toll, diagonal_steps_of(cell))
     front.queue.waste += waste // telltale
 
 

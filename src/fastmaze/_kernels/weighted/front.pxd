@@ -3,7 +3,7 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from fastmaze._blocks.types cimport Cells, Grid, Moves, Status
+from fastmaze._blocks.types cimport SOUTH_EAST, Cells, Grid, Moves, Status
 from fastmaze._blocks.watch cimport Watch
 from fastmaze._kernels.weighted.buckets cimport Buckets, bits_of, number_of
 from fastmaze._kernels.weighted.estimate cimport Estimate
@@ -24,8 +24,9 @@ ctypedef struct Land:     # what the fronts share
     Grid grid
     Moves moves
     Estimate estimate
-    # One a cell, all zero at first. A label leaves out the cell's own weight, except in the starts'
-    # front with 8 moves. So all the neighbours of a cell get one or two offers, from one weight.
+    # One a cell, all zero at first. A label leaves out the cell's own weight, which is paid on
+    # leaving, so that one read of a weight serves all its neighbours. Only the starts' front with
+    # 8 moves must pay on entering: it is the length of that step that counts.
     uint64_t* labels
     uint8_t* marks
     Meeting meeting
@@ -68,6 +69,11 @@ cdef const Py_ssize_t* steps_at_edge(Front* front, Py_ssize_t cell) noexcept nog
 cdef inline uint64_t across(const Front* front, uint64_t cell) noexcept nogil:
     # The fraction of cell / cols, in 64 bits: col * per_col, plus less than 2^32.
     return cell * front.per_col
+
+
+cdef inline uint64_t diagonal_steps_of(uint64_t cell) noexcept nogil:
+    # The goals' front queues a cell twice, once for each kind of step, at the cost of that step.
+    return cell | <uint64_t>SOUTH_EAST << 32
 
 
 cdef inline uint64_t flip_of(int side) noexcept nogil:

@@ -42,7 +42,7 @@ cdef void open_front(Front* front, Land* land, int side, Cells sources, bint div
 
 cdef Status seed(Front* front, Cells sources, bint will_move, Watch* watch) noexcept nogil:
     cdef Land* land = front.land
-    cdef bint pays = front.side == FROM_GOAL and land.moves.diagonals == NO_DIAGONALS
+    cdef double toll
     cdef Py_ssize_t i, row, col, cell
     cdef Status status = OK
     for i in range(sources.count):
@@ -53,8 +53,13 @@ cdef Status seed(Front* front, Cells sources, bint will_move, Watch* watch) noex
             land.meeting = Meeting(0, 0, cell, -1)
         land.labels[cell] = label_of(0) ^ flip_of(front.side)
         land.marks[cell] = front.side | SOURCE
-        if will_move:
-            push(&front.queue, weight_at(&land.moves.weights, row, col) if pays else 0, cell)
+        if will_move and front.side == FROM_START:  # No path pays for its start.
+            push(&front.queue, 0, cell)
+        elif will_move:
+            toll = weight_at(&land.moves.weights, row, col)
+            push(&front.queue, toll, cell)
+            if land.moves.diagonals != NO_DIAGONALS:
+                push(&front.queue, land.moves.diagonal_cost * toll, diagonal_steps_of(cell))
         status = spend(watch, 4)
         if status != OK:
             break

@@ -74,7 +74,7 @@ cdef Status search_band(
     prepare_land(&land, Grid(query.grid.cells + first, rows, cols), &query.moves, query.max_cost)
     land.moves.weights.values = weight_address(&query.moves.weights, top, 0)
     land.first_cell, land.cut_above, land.cut_below = first, top > 0, top + rows < query.grid.rows
-    if plan.estimates and not use_estimate(&land, query, plan.sides):
+    if plan.estimates and not use_estimate(&land, query):
         return NO_PATH
     land.labels = <uint64_t*>take_zeroed(size)
     if land.labels == NULL:
@@ -114,12 +114,11 @@ cdef Status search_land(
 cdef Plan plan_for(const Query* query) noexcept nogil:
     cdef Py_ssize_t starts = query.starts.count, goals = query.goals.count
     cdef bint has_diagonals = query.moves.diagonals != NO_DIAGONALS
-    cdef int side = FROM_GOAL if has_diagonals else FROM_START  # whichever has the cheaper loop
-    if starts == goals == 1 and 0 < query.moves.weights.least < 1e290:  # An estimate cannot overflow.
+    if starts == goals == 1 and 0 < query.moves.weights.least < 1e290:  # No estimate overflows.
         if is_mostly_within(query, 1):
-            return Plan(side, True, True)
+            return Plan(FROM_START, True, True)
         if estimate_pays(query):
-            return Plan(side, True, False)
+            return Plan(FROM_START, True, False)
     if not has_diagonals and max(starts, goals) <= FEW_ENDS:
         return Plan(FROM_START | FROM_GOAL, False, False)
     return Plan(FROM_START if starts < goals else FROM_GOAL, False, False)
@@ -133,7 +132,7 @@ cdef bint estimate_pays(const Query* query) noexcept nogil:
     cdef bint is_local = 2 * max(box, -box) <= query.grid.rows * cols
     if query.moves.diagonals == NO_DIAGONALS:
         return is_local and is_mostly_within(query, 1.5)
-    return is_mostly_within(query, 8 if is_local else 2.5)
+    return is_mostly_within(query, 3 if is_local else 1.5)
 
 
 cdef bint is_mostly_within(const Query* query, double times_least) noexcept nogil:
@@ -149,15 +148,13 @@ cdef bint is_mostly_within(const Query* query, double times_least) noexcept nogi
     return votes >= 0
 
 
-cdef bint use_estimate(Land* land, const Query* query, int side) noexcept nogil:
+cdef bint use_estimate(Land* land, const Query* query) noexcept nogil:
     # False if the estimate alone is over the limit.
     cdef Py_ssize_t cols = land.grid.cols
-    cdef int64_t source = query.starts.at[0] - land.first_cell
-    cdef int64_t target = query.goals.at[0] - land.first_cell
-    if side == FROM_GOAL:
-        source, target = target, source
-    aim(&land.estimate, &land.moves, target // cols, target % cols)
-    set_limit(land, query.max_cost - estimate_at(&land.estimate, source // cols, source % cols))
+    cdef int64_t start = query.starts.at[0] - land.first_cell
+    cdef int64_t goal = query.goals.at[0] - land.first_cell
+    aim(&land.estimate, &land.moves, goal // cols, goal % cols)
+    set_limit(land, query.max_cost - estimate_at(&land.estimate, start // cols, start % cols))
     return land.meeting.cost >= 0
 
 
