@@ -14,7 +14,9 @@ def distances(runner, family, connectivity):
 def flood(runner, family):
     grid = families.grid(family)
     start, _ = families.corners(grid)
-    return Run(lambda: fastmaze.reachable(grid, start)) if runner == OURS else peers.flood(grid, start)
+    return (
+        Run(lambda: fastmaze.reachable(grid, start)) if runner == OURS else peers.flood(grid, start)
+    )
 
 
 @race("distance_field, 4 moves, 2001²", families.CONNECTED, Against("tcod", target=10, slow=True))

@@ -20,9 +20,13 @@ UNUSUAL = {
 
 def cheapest(runner, grid, weights, pairs, connectivity):
     def cost(path):
-        if runner == "semita":  # It charges the mean of two cells, so its cheapest path is another.
-            path = find(tuple(path[0]), tuple(path[-1]))
-        return fastmaze.path_cost(grid, path, weights=weights)
+        found = fastmaze.path_cost(grid, path, weights=weights)
+        if runner != "semita":
+            return found
+        # It charges the mean of two cells, so by our rule its path may be dearer, never cheaper.
+        ours = fastmaze.path_cost(grid, find(path[0], path[-1]), weights=weights)
+        assert ours <= found * (1 + 1e-12)
+        return ours
 
     def find(start, goal):
         return fastmaze.shortest_path(grid, start, goal, weights=weights, connectivity=connectivity)

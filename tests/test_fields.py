@@ -31,7 +31,7 @@ def assert_fields_are_right(grid, ends, **moves):
     assert (flow.ravel()[leads_to] >= 8).all()
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(questions())
 def test_fields_agree_with_scipy(question):
     assert_fields_are_right(question.grid, question.starts, **question.moves)

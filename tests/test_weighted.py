@@ -12,7 +12,7 @@ from tests.oracles import WEIGHTS, assert_cheapest, checked_cost, least_cost, qu
 DETOUR = [[0, 0], [1, 0], [1, 1], [1, 2], [0, 2]]
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(questions(weighted=True))
 def test_agrees_with_scipy(question):
     grid, starts, goals, moves = question

@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t, uint8_t
 from fastmaze._blocks.bridge cimport cells_of, grid_of, moves_of, raise_for
 from fastmaze._blocks.types cimport Cells
 from fastmaze._blocks.watch cimport new_watch
-from fastmaze._kernels cimport wavefront
+from fastmaze._kernels.wavefront cimport answers as wavefront
 from fastmaze._kernels.weighted cimport fields as weighted_fields
 from fastmaze._kernels.weighted cimport path as weighted_path
 
@@ -26,7 +26,7 @@ def fill_distances(
     double max_cost,
     double[:, ::1] field not None,
 ):
-    """Write the least cost from the starts into `field`, which must be zero if there are weights."""
+    """Write the least costs from the starts into `field`. With weights, it must be all zero."""
     cdef int64_t start
     cdef Query query = Query(
         grid_of(walls),

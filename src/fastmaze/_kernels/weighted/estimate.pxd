@@ -8,13 +8,15 @@ from libc.stdint cimport int64_t
 from fastmaze._blocks.types cimport NO_DIAGONALS, Moves, col_step, row_step
 
 ctypedef struct Estimate:
-    double least            # 0 for no estimate
+    double least               # 0 for no estimate
     double straight, diagonal  # what a step of each kind can take off the estimate, over `least`
-    int64_t row, col        # of the goal
-    double detours[45][8]   # by bearing and direction
+    int64_t row, col           # of the goal
+    double detours[45][8]      # by bearing and direction
 
 
-cdef inline void aim(Estimate* estimate, const Moves* moves, int64_t row, int64_t col) noexcept nogil:
+cdef inline void aim(
+    Estimate* estimate, const Moves* moves, int64_t row, int64_t col
+) noexcept nogil:
     estimate.least, estimate.row, estimate.col = moves.weights.least, row, col
     estimate.straight, estimate.diagonal = 1, 2
     if moves.diagonals == NO_DIAGONALS:
@@ -42,7 +44,9 @@ cdef inline double estimate_at(const Estimate* estimate, int64_t row, int64_t co
     )
 
 
-cdef inline const double* detours_at(const Estimate* estimate, int64_t row, int64_t col) noexcept nogil:
+cdef inline const double* detours_at(
+    const Estimate* estimate, int64_t row, int64_t col
+) noexcept nogil:
     return estimate.detours[bearing(estimate.row - row, estimate.col - col)]
 
 

@@ -35,7 +35,7 @@ cdef void open_front(Front* front, Land* land, int side, Cells sources, bint div
     find_steps(land, Box(-1, -1, 1, 1), front.inner_steps)
     for direction in range(8):
         back_a_row, back_a_col = -row_step(direction) * cols, -col_step(direction)
-        if direction < 4:  # A straight step asks twice about the cell that it leaves, which is open.
+        if direction < 4:  # A straight step asks twice about the open cell that it leaves.
             back_a_row = back_a_col = back_a_row + back_a_col
         front.beside[direction][0], front.beside[direction][1] = back_a_row, back_a_col
 

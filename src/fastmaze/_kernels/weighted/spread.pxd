@@ -3,5 +3,6 @@ from fastmaze._blocks.watch cimport Watch
 from fastmaze._kernels.weighted.front cimport Front
 
 # Both go on until the land's meeting is the cheapest there is, or a front has escaped.
+# Two fronts may move only with 4 moves and no estimate.
 cdef Status spread(Front* front, Watch* watch) noexcept nogil
-cdef Status spread_both(Front* one, Front* other, Watch* watch) noexcept nogil  # 4 moves, no estimate
+cdef Status spread_both(Front* one, Front* other, Watch* watch) noexcept nogil

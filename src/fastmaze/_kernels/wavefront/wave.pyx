@@ -6,106 +6,21 @@ whose steps arrive sooner goes next. The first step to arrive at a cell is its c
 """
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t
+from libc.stdint cimport uint8_t
 
-from fastmaze._blocks.board cimport (
-    BLOCKED,
-    GOAL,
-    OPEN,
-    WALL,
-    Board,
-    cell_of,
-    close_board,
-    look_at,
-    mark_cells,
-    offset_of,
-    open_board,
-    spot_of,
-)
-from fastmaze._blocks.buffer cimport Buffer, new_buffer, release, reserve
+from fastmaze._blocks.board cimport GOAL, WALL, close_board, look_at, offset_of, open_board, spot_of
+from fastmaze._blocks.buffer cimport new_buffer, release, reserve
 from fastmaze._blocks.intrinsics cimport unlikely
-from fastmaze._blocks.trail cimport add_steps, reverse_steps
-from fastmaze._blocks.types cimport (
-    AT_GOAL,
-    AVOID,
-    EAST,
-    NO_DIAGONALS,
-    NO_MEMORY,
-    NO_PATH,
-    NO_WAY,
-    OK,
-    SOUTH_EAST,
-    SQUEEZE,
-    Cells,
-    opposite,
-)
-from fastmaze._blocks.watch cimport FUEL, spend
+from fastmaze._blocks.types cimport AVOID, EAST, NO_DIAGONALS, NO_MEMORY, OK, SOUTH_EAST, SQUEEZE
+from fastmaze._blocks.watch cimport spend
 
 cdef enum:
-    # A cell that is reached holds REACHED + 2 * the direction of the step to it. Like OPEN and
-    # WALL that is odd, so the AND of four cells is even only beside a goal or an unloaded tile.
-    REACHED = BLOCKED | OPEN
-    SOURCE = REACHED + 2 * AT_GOAL
     ONLY_WALL = 0x40  # a bit that no other cell has
     TURNS_A_ROUND = 512
 
 ctypedef struct Visit:
     double cost
     Py_ssize_t spot
-
-ctypedef struct Wave:
-    Board board
-    Py_ssize_t offsets[4]
-    int diagonals
-    double diagonal_cost, limit
-    Buffer visits
-    Py_ssize_t count, straight, diagonal  # of the visits, and the two cursors
-    bint done
-    Py_ssize_t found                      # the spot of the nearest goal, or -1
-
-
-cdef Status find_path(const Query* query, Trail* trail, Watch* watch) noexcept nogil:
-    cdef Wave wave
-    cdef Status status = open_wave(&wave, query)
-    if status == OK:
-        status = mark_cells(&wave.board, query.goals, GOAL, watch)
-    if status == OK:
-        status = spread(&wave, query.starts, NULL, watch)
-    if status == OK:
-        status = NO_PATH if wave.found < 0 else walk_back(&wave.board, wave.found, trail, watch)
-    close_wave(&wave)
-    return status
-
-
-cdef Status find_distances(const Query* query, double* field, Watch* watch) noexcept nogil:
-    cdef Py_ssize_t piece, cell, size = query.grid.rows * query.grid.cols
-    cdef Wave wave
-    cdef Status status = open_wave(&wave, query)
-    for piece in range((size + FUEL - 1) // FUEL):
-        if status != OK:
-            break
-        for cell in range(piece * FUEL, min((piece + 1) * FUEL, size)):
-            field[cell] = INFINITY
-        status = spend(watch, FUEL)
-    if status == OK:
-        status = rule_out_diagonals(&wave, watch)
-    if status == OK:
-        status = spread(&wave, query.starts, field, watch)
-    close_wave(&wave)
-    return status
-
-
-cdef Status find_flow(const Query* query, uint8_t* field, Watch* watch) noexcept nogil:
-    cdef Wave wave
-    cdef Status status = open_wave(&wave, query)
-    if status == OK:
-        status = rule_out_diagonals(&wave, watch)
-    if status == OK:
-        status = spread(&wave, query.goals, NULL, watch)
-    if status == OK:
-        status = write_flow(&wave.board, field, watch)
-    close_wave(&wave)
-    return status
 
 
 cdef Status open_wave(Wave* wave, const Query* query) noexcept nogil:
@@ -126,29 +41,7 @@ cdef void close_wave(Wave* wave) noexcept nogil:
     close_board(&wave.board)
 
 
-cdef Status rule_out_diagonals(Wave* wave, Watch* watch) noexcept nogil:
-    # A step that avoids corners needs four open cells in a square. Thin mazes have none, and any
-    # other grid shows one soon. A false square across the end of a row only loses this shortcut.
-    cdef const uint8_t* upper = wave.board.grid.cells
-    cdef const uint8_t* lower = upper + wave.board.cols
-    cdef Py_ssize_t piece, i, size = (wave.board.rows - 1) * wave.board.cols - 1
-    cdef uint8_t square, least = 1
-    cdef Status status
-    if wave.diagonals != AVOID:
-        return OK
-    for piece in range((size + FUEL - 1) // FUEL):
-        for i in range(piece * FUEL, min((piece + 1) * FUEL, size)):
-            square = upper[i] | upper[i + 1] | lower[i] | lower[i + 1]
-            least = min(least, square)
-        status = spend(watch, FUEL // 16)
-        if status != OK or least == 0:
-            return status
-    wave.diagonals = NO_DIAGONALS
-    return OK
-
-
 cdef Status spread(Wave* wave, Cells sources, double* field, Watch* watch) noexcept nogil:
-    # Until a goal is reached, or every cell within the limit. Costs go to `field`, if there is one.
     cdef Py_ssize_t known = 0
     cdef Status status = seed(wave, sources, watch)
     while status == OK:
@@ -268,21 +161,23 @@ cdef inline void skip_needless_diagonals(Wave* wave) noexcept nogil:
     cdef const uint8_t* here
     cdef Py_ssize_t i = wave.diagonal, count = wave.count, ahead, side
     cdef bint avoids = wave.diagonals == AVOID
-    cdef unsigned direction
+    cdef unsigned direction, forced
     while i < count:
         here = cells + visits[i].spot
         direction = (here[0] - REACHED) >> 1
         if direction >= SOUTH_EAST:
             break
         ahead, side = wave.offsets[direction], wave.offsets[direction ^ 1]
-        if (is_forced(here + side, ahead, avoids) | is_forced(here - side, ahead, avoids)) & ONLY_WALL:
+        forced = is_forced(here + side, ahead, avoids) | is_forced(here - side, ahead, avoids)
+        if forced & ONLY_WALL:
             break
         i += 1
     wave.diagonal = i
 
 
 cdef inline unsigned is_forced(const uint8_t* beside, Py_ssize_t ahead, bint avoids) noexcept nogil:
-    # The answer is in the bit ONLY_WALL. An unloaded cell may be anything.
+    # Whether the diagonal step past `beside` is needed, in the bit ONLY_WALL. An unloaded cell
+    # counts as whatever would make it so.
     cdef unsigned is_free = ~(beside[ahead] >> 1)
     if avoids:
         return is_free & ~beside[0] & beside[-ahead]
@@ -343,34 +238,3 @@ cdef void write_costs(const Wave* wave, Py_ssize_t first, double* field) noexcep
     for i in range(first, wave.count):
         row = <Py_ssize_t>(visits[i].spot * per_row)
         field[visits[i].spot - row * (pitch - cols) - cols - 1] = visits[i].cost
-
-
-cdef Status write_flow(const Board* board, uint8_t* field, Watch* watch) noexcept nogil:
-    cdef Py_ssize_t row, piece, col, cols = board.grid.cols
-    cdef const uint8_t* line = board.cells + 1
-    cdef uint8_t mark, code
-    cdef Status status
-    for row in range(board.grid.rows):
-        line += board.pitch
-        for piece in range((cols + FUEL - 1) // FUEL):
-            for col in range(piece * FUEL, min((piece + 1) * FUEL, cols)):
-                mark = line[col] - REACHED
-                code = opposite(mark >> 1) if mark < 2 * AT_GOAL else NO_WAY
-                field[row * cols + col] = AT_GOAL if mark == 2 * AT_GOAL else code
-            status = spend(watch, 1 + min(cols, <Py_ssize_t>FUEL) // 8)
-            if status != OK:
-                return status
-    return OK
-
-
-cdef Status walk_back(const Board* board, Py_ssize_t spot, Trail* trail, Watch* watch) noexcept nogil:
-    cdef int direction
-    cdef Status status = OK
-    trail.count = 0
-    while status == OK and board.cells[spot] != SOURCE:
-        direction = (board.cells[spot] - REACHED) >> 1
-        spot -= offset_of(board, direction)
-        status = spend(watch, 4) if add_steps(trail, direction, 1) else NO_MEMORY
-    trail.start = cell_of(board, spot)
-    reverse_steps(trail)
-    return status

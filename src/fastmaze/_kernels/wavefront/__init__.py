@@ -1,0 +1,1 @@
+"""Dijkstra's algorithm for grids without weights, in a byte a cell."""
