@@ -70,6 +70,7 @@ def translated():
             "wraparound": False,
             "cdivision": True,
             "auto_pickle": False,
+            "show_performance_hints": not CHECKED,
         },
     )
 

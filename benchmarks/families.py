@@ -8,7 +8,6 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-import pytest
 from scipy import ndimage
 
 import fastmaze
@@ -66,13 +65,6 @@ def scenario(name):
     """The (start, goal) pairs of a Moving AI map, and their published lengths."""
     starts, goals, costs = fastmaze.load_scenario(DATA / "movingai" / f"{name}.map.scen")
     return list(zip(map(tuple, starts.tolist()), map(tuple, goals.tolist()), strict=True)), costs
-
-
-def data_file(name):
-    """A public test file, such as "pictures/perfect2k.png". Skips the benchmark without it."""
-    if not (DATA / name).is_file():
-        pytest.skip("the public test files are not beside the checkout")
-    return DATA / name
 
 
 def _shape(size):

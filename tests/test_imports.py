@@ -81,7 +81,8 @@ def test_the_public_names_load_nothing_but_numpy():
         "import sys, numpy; before = set(sys.modules)\n"
         "import fastmaze; from fastmaze import *\n"
         "fastmaze.solve(fastmaze.generate(2))\n"
-        "specs = [sys.modules[name].__spec__ for name in set(sys.modules) - before]\n"
+        "new = [sys.modules[name] for name in set(sys.modules) - before]\n"
+        "specs = [getattr(module, '__spec__', None) for module in new]\n"
         "print(*(spec.name for spec in specs if spec))"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

@@ -40,7 +40,11 @@ def test(python, numpy):
     with fresh_environment(python) as run:
         run("pip", "install", "--quiet", "--prefer-binary", numpy, f"{built('*.whl')}[test]")
         run("python", "-c", "import sys, numpy; print(sys.version, 'NumPy', numpy.__version__)")
-        run("pytest", "-q", ROOT / "tests")
+        try:
+            run("pytest", "-q", ROOT / "tests")
+        except subprocess.CalledProcessError:
+            return "FAILED"
+    return "passed"
 
 
 def main():
@@ -49,11 +53,11 @@ def main():
     outcomes = []
     for version, numpy in runs:
         if python := find_python(version):
-            test(python, numpy)
-            outcomes.append(f"passed: Python {version}, {numpy}")
+            outcomes.append(f"{test(python, numpy)}: Python {version}, {numpy}")
         else:
             outcomes.append(f"NOT TESTED: Python {version}, {numpy} (not on PATH, in pyenv or uv)")
     print(*outcomes, sep="\n")
+    sys.exit(any(outcome.startswith("FAILED") for outcome in outcomes))
 
 
 if __name__ == "__main__":
