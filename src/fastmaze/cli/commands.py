@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 import fastmaze
 from fastmaze._atomic import replacing
-from fastmaze._types import Path
+from fastmaze._types import Cell, Path
 from fastmaze.cli import terminal
 from fastmaze.io import files
 from fastmaze.maze import Maze
@@ -57,7 +57,7 @@ def paths(options: Namespace) -> bool:
 
 def count(options: Namespace) -> bool:
     with _opened(options) as (maze, _), terminal.progress_bar("counting") as progress:
-        total: int = fastmaze.count_paths(
+        total = fastmaze.count_paths(
             maze, *_ends(options), timeout=options.timeout, progress=progress
         )
     sys.set_int_max_str_digits(0)
@@ -89,7 +89,7 @@ def _opened(options: Namespace) -> Iterator[tuple[Maze, BinaryIO | None]]:
         yield files.read(stream, "standard input" if piped else options.file, options.walls)
 
 
-def _ends(options: Namespace) -> tuple[object, object]:
+def _ends(options: Namespace) -> tuple[Cell | None, Cell | list[Cell] | None]:
     goals = options.goal
     return options.start, goals[0] if goals and len(goals) == 1 else goals
 
@@ -113,7 +113,7 @@ def _check_solve_options(options: Namespace, suffix: str | None) -> None:
 
 def _find_path(maze: Maze, options: Namespace) -> Path | None:
     if options.method == "shortest":
-        path: Path | None = fastmaze.shortest_path(
+        path = fastmaze.shortest_path(
             maze, *_ends(options), connectivity=8 if options.diagonal else 4
         )
     elif options.method == "backtrack":

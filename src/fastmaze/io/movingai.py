@@ -51,7 +51,7 @@ def read_map(lines: Lines, walls: str | None) -> Maze:
             f"{{}} is no Moving AI terrain ({_PASSABLE} are open, {_BLOCKED} are not); "
             "name the wall characters with walls=",
         )
-    maze = Maze(table.holds(_BLOCKED if walls is None else walls))
+    maze = Maze(table.into_walls(_BLOCKED if walls is None else walls))
     maze._default_pair = False
     return maze
 

@@ -25,7 +25,8 @@ class Table:
     def __init__(
         self, cells: Bytes, alphabet: list[str], lines: Lines, widths: Indices, separator: str = ""
     ) -> None:
-        self.cells, self.alphabet, self.lines, self.widths = cells, alphabet, lines, widths
+        self.cells = np.ascontiguousarray(cells)
+        self.alphabet, self.lines, self.widths = alphabet, lines, widths
         self.separator = separator
 
     @classmethod
@@ -54,8 +55,7 @@ class Table:
     def part(self, rows: slice | Bools, cols: slice = slice(None)) -> "Table":
         first, stop, step = cols.indices(self.cells.shape[1])
         widths = -((first - self.widths[rows].clip(first, stop)) // step)
-        cells = np.ascontiguousarray(self.cells[rows, cols])
-        return Table(cells, self.alphabet, self.lines[rows], widths, self.separator)
+        return Table(self.cells[rows, cols], self.alphabet, self.lines[rows], widths, self.separator)
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -80,14 +80,14 @@ class Table:
 
     def holds(self, symbols: Iterable[str], cells: Bytes | None = None) -> Bools:
         """Where the table, or the part of it given as `cells`, has one of `symbols`."""
-        cells = self.cells if cells is None else cells
+        return _among(self.cells if cells is None else cells, self._codes(symbols))
+
+    def into_walls(self, symbols: Iterable[str]) -> Bools:
+        """`holds`, written over the table, since paging in a new array takes longer than this."""
         codes = self._codes(symbols)
-        if len(codes) == 1:
-            return _among(cells, codes)
-        found = np.empty(cells.shape, np.bool_)
-        for at, piece in _pieces(cells):
-            found.reshape(-1)[at : at + _PIECE] = _among(piece, codes)
-        return found
+        for _, piece in _pieces(self.cells):
+            piece[:] = _among(piece, codes).view(np.uint8)
+        return self.cells.view(np.bool_)
 
     def find(self, symbols: Iterable[str]) -> AnyArray:
         """The (row, col) of every cell that has one of `symbols`, in reading order."""

@@ -29,10 +29,10 @@ def read_text(lines: Lines, walls: str | None) -> Maze:
         grid, start, goal = rooms
         return notes.make_maze(grid, start, goal, body, around, in_rooms=True)
     table = blanks.settle(table, None if listed else lines, walls)
-    grid = table.holds(legend.wall_symbols(table, walls))
-    blanks.check_one_maze(table.lines, grid)
+    solid = legend.wall_symbols(table, walls)
     start, goal = legend.marked_ends(table, walls)
-    del table  # Its memory, already paged in, can then hold the Maze's grid.
+    grid = table.into_walls(solid)
+    blanks.check_one_maze(table.lines, grid)
     return notes.make_maze(grid, start, goal, body, around)
 
 

@@ -27,7 +27,7 @@ Rooms: TypeAlias = tuple[Bools, AnyArray | None, AnyArray | None]
 def read_rooms(table: Table, walls: str | None) -> Rooms | None:
     """The grid, start and goal of a drawing, or None if the table is no drawing."""
     symbols = table.counts.keys()
-    if table.separator or len(table.cells) < 2 or symbols & _OTHER_WALLS:
+    if table.separator or symbols & _OTHER_WALLS:
         return None
     if symbols & _FLAT and (symbols & _UPRIGHT or _is_one_corridor(table)):
         read = _read_posts_and_walls
@@ -39,6 +39,8 @@ def read_rooms(table: Table, walls: str | None) -> Rooms | None:
         return None
     ends = legend.marked_ends(table, walls)
     drawn, corner = _without_outer_marks(table)
+    if len(drawn.cells) < 2:
+        return None
     try:
         grid, rows, cols = read(drawn)
     except ValueError:

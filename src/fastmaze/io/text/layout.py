@@ -6,7 +6,7 @@ import numpy as np
 
 from fastmaze.io.lines import Lines, quoted
 from fastmaze.io.table import UNREADABLE, Table
-from fastmaze.io.text.legend import MARKS
+from fastmaze.io.text.legend import ARROWS, MARKS
 
 _FIELD = r"(?i).|[-+]?\d+([.,]\d*)?(e[-+]?\d*)?|true|false|nan|([\"']).+\3"
 
@@ -54,35 +54,33 @@ def _find_separator(sample: list[str], walls: str) -> str:
         if separator not in walls and 2 * sum(separator in line for line in sample) > len(sample):
             spaced_decimals = separator == "," and re.match(r"\d,\d+ \d,\d+( |$)", sample[0])
             return " " if spaced_decimals else separator
-    text = " ".join(sample)
-    if re.fullmatch(r"\|? ?\w ?(\| ?\w ?)+\|?", sample[0]) and not set(text) & set("_-+"):
+    has_bars = re.fullmatch(r"\|? ?\w ?(\| ?\w ?)+\|?", sample[0])
+    if has_bars and not set("".join(sample)) & set("_-+"):
         return "|"
+    return " " if " " not in walls and _spaces_separate(sample) else ""
+
+
+def _spaces_separate(sample: list[str]) -> bool:
+    """Whether spaces stand between the cells, rather than being floor."""
     rows = [line.split() for line in sample]
-    if max(map(len, rows)) == 1:
-        return (
-            " "
-            if all(re.fullmatch(r"\d\.0+(e\+00)?", line) for line in sample)
-            and (len(sample[0]) > 3 or "0.0" in sample)
-            else ""
-        )
+    if max(map(len, rows)) == 1:  # One column of floats; "1.0" could also be three cells.
+        floats = all(re.fullmatch(r"\d\.0+(e\+00)?", line) for line in sample)
+        return floats and (len(sample[0]) > 3 or "0.0" in sample)
     fields = [field for row in rows for field in row]
     valid = {field for field in set(fields) if re.fullmatch(_FIELD, field)}
-    if sum(field in valid for field in fields) < 0.75 * len(fields) or " " in walls:
-        return ""
+    if sum(field in valid for field in fields) < 0.75 * len(fields):
+        return False
     if any(len(field) > 2 and field != "100" and set(field) <= set("01") for field in valid):
-        return ""  # digits that run together
+        return False  # digits that run together
+    text = " ".join(sample)
     ink = set(text) - set(MARKS + " ")
-    if len(ink) > 1:
-        # Spaces only separate if something else is floor, so rows are as long as each other.
-        aligned = len({len(row) for row in rows}) == 1
-        return (
-            " " if not ink & set("|│→↓←↑") and (aligned or "  " not in text or "0" in ink) else ""
-        )
-    return " " if ink <= set("01.") and (ink != {"1"} or _is_even(sample)) else ""
-
-
-def _is_even(sample: list[str]) -> bool:
-    return all(re.fullmatch(r"(\S )*\S?", line) for line in sample)
+    if ink & set("|│" + ARROWS):
+        return False
+    if len(ink) > 1:  # Something else may be the floor.
+        return len({len(row) for row in rows}) == 1 or "  " not in text or "0" in ink
+    if ink == {"1"}:
+        return all(re.fullmatch(r"(\S )*\S?", line) for line in sample)
+    return ink <= set("0.")
 
 
 def _count_labels(body: Lines, separator: str) -> int | None:

@@ -100,6 +100,8 @@ def _check_is_no_maze(lines: Lines, first: int, stop: int, model: str, between: 
 
 def _is_spoilt_row(line: str, model: str, sample: list[str]) -> bool:
     """Whether a line with a word in it is yet a row: one with a slip, or a remark at its end."""
+    if re.match(r"(?i)\W*(start|goal|end|exit|finish)\b", line):
+        return False
     known = [symbol in "".join(sample) for symbol in line]
     if len(model) > 2 and all(known[: len(model)]) and line[len(model) :][:1].isspace():
         return True
