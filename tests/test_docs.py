@@ -2,7 +2,6 @@
 
 import doctest
 import importlib
-import pkgutil
 import re
 from pathlib import Path
 
@@ -12,14 +11,15 @@ import fastmaze
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# From the sources: a build folder may still hold a compiled module that has since been renamed.
 MODULES = [
-    module.name
-    for module in pkgutil.walk_packages(fastmaze.__path__, "fastmaze.")
-    if not module.name.endswith("__main__")
+    ".".join(path.relative_to(ROOT / "src").with_suffix("").parts).removesuffix(".__init__")
+    for path in sorted(ROOT.glob("src/fastmaze/**/*.py*"))
+    if path.suffix in (".py", ".pyx") and path.stem != "__main__"
 ]
 DOCSTRINGS = [
     docstring
-    for name in ["fastmaze", *MODULES]
+    for name in MODULES
     for docstring in doctest.DocTestFinder().find(
         importlib.import_module(name), extraglobs={"fastmaze": fastmaze}
     )
