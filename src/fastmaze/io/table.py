@@ -55,7 +55,9 @@ class Table:
     def part(self, rows: slice | Bools, cols: slice = slice(None)) -> "Table":
         first, stop, step = cols.indices(self.cells.shape[1])
         widths = -((first - self.widths[rows].clip(first, stop)) // step)
-        return Table(self.cells[rows, cols], self.alphabet, self.lines[rows], widths, self.separator)
+        return Table(
+            self.cells[rows, cols], self.alphabet, self.lines[rows], widths, self.separator
+        )
 
     @cached_property
     def counts(self) -> dict[str, int]:
