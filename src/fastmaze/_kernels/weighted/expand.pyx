@@ -215,7 +215,8 @@ cdef int accept(Front* front, Offers* offers, int count, bint has_diagonals) noe
                 (walls[cell + beside[0]] == 0) + (walls[cell + beside[1]] == 0) >= needed
             )
         if unlikely(old - 1 < (<uint64_t>1 << 63) - 1):  # It is the other front's.
-            if label and walls[cell] == 0:
+            # A wall has a label but no mark, and so no way back, even if another thread opens it.
+            if label and front.land.marks[cell]:
                 meet(front, cell, step & 7, cost_of(label))
             continue
         labels[cell] = max(old, label) ^ flip  # Also on a wall, which then draws fewer offers.
