@@ -7,6 +7,7 @@ import numpy as np
 from fastmaze._check.cells import as_ends
 from fastmaze._check.grid import as_grid, wall_flags
 from fastmaze._check.moves import Weights, as_weighted
+from fastmaze._check.pieces import copied
 from fastmaze._types import AnyArray, Cell, CellsLike, Ends, Grid, GridLike, Path
 
 _PICKLE_VERSION = 1
@@ -50,7 +51,7 @@ class Maze:
             walls, self._weights = as_grid(grid), None  # type: ignore[arg-type]
         else:
             walls, checked = as_weighted(grid, weights)
-            values = _frozen(np.array(checked.values, np.float64, order="C"))
+            values = _frozen(copied(checked.values, np.float64))
             self._weights = Weights(values, checked.least, checked.most)
         self._grid = _frozen(wall_flags(walls))
         self._start = None if start is None else as_ends(self._grid, start, "start")

@@ -6,7 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from fastmaze._check.grid import as_walls
 from fastmaze._types import AnyArray, CellsLike, Ends, Grid, Indices, Path
+
+_MASK_PIECE = 1 << 19
 
 
 def as_ends(grid: Grid, cells: CellsLike, name: str) -> Ends:
@@ -21,32 +24,40 @@ def as_ends(grid: Grid, cells: CellsLike, name: str) -> Ends:
     if len(indices) == 0:
         raise ValueError(f"{name} holds no open cell; give at least one (row, col)")
     if len(indices) > 1 and not (indices[1:] > indices[:-1]).all():
-        indices = np.unique(indices)
+        indices.sort()  # np.unique may hash, which takes many times as long.
+        indices = indices[np.diff(indices, prepend=-1) > 0]
     return int(indices[0]) if len(indices) == 1 else indices
 
 
 def as_indices(grid: Grid, cells: CellsLike, name: str) -> Indices:
     """Check any number of cells, or a mask, keeping their order and their repeats."""
     array = _as_array(cells, name)
-    indices: Indices
     if is_mask(array):
         if array.shape != grid.shape:
             raise ValueError(
                 f"{name} is a mask of shape {array.shape}, but the grid's is {grid.shape}"
             )
-        marked = np.flatnonzero(array).astype(np.int64, copy=False)
-        indices = marked[grid.reshape(-1)[marked] == 0]
-        return indices
-    pairs = _as_pairs(array, name)
+        return _open_under(as_walls(array).reshape(-1), grid.reshape(-1))
+    pairs = _as_pairs(array, name).copy()  # Another thread must not change what has been checked.
     rows, cols = grid.shape
     bad = ((pairs < 0) | (pairs >= (rows, cols))).any(axis=1)
     if not bad.any():
-        indices = pairs[:, 0].astype(np.int64) * cols + pairs[:, 1].astype(np.int64)
+        indices: Indices = pairs[:, 0].astype(np.int64) * cols + pairs[:, 1].astype(np.int64)
         bad = grid.reshape(-1)[indices] != 0
         if not bad.any():
             return indices
     item = int(bad.argmax())
     raise cell_error(grid, pairs[item], name if array.ndim == 1 else f"{name}[{item}]")
+
+
+def _open_under(mask: Grid, walls: Grid) -> Indices:
+    found = []
+    for first in range(0, len(mask), _MASK_PIECE):  # Ctrl-C is heard between pieces.
+        # nonzero reads its array twice, and trusts no other thread to change it.
+        copy = mask[first : first + _MASK_PIECE] != 0
+        marked = np.add(copy.nonzero()[0], first, dtype=np.int64)
+        found.append(marked[walls[marked] == 0] if len(marked) else marked)
+    return np.concatenate(found)
 
 
 def as_path(path: CellsLike, shape: tuple[int, ...] | None = None) -> Path:
@@ -138,7 +149,7 @@ def _as_pairs(array: AnyArray, name: str) -> AnyArray:
         isinstance(value, int | np.integer) for value in array.flat
     ):
         raise TypeError(
-            f"{name} must hold integers, but got {reprlib.repr(array.tolist())}; "
+            f"{name} must hold integers, but got {reprlib.repr(array[:9].tolist())}; "
             "round positions to whole (row, col) first"
         )
     return array.reshape(-1, 2)

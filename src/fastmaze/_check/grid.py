@@ -58,7 +58,9 @@ def as_numbers(values: GridLike, name: str) -> AnyArray:
     if array.dtype.kind in "SUT":
         raise _text_error(name, "strings")
     if array.dtype.kind == "O":
-        for value in array.flat:
+        # A broadcast view may repeat a few objects more often than any loop could count.
+        distinct = (slice(None if stride else 1) for stride in array.strides)
+        for value in array[(*distinct, ...)].flat:
             if isinstance(value, str):
                 raise _text_error(name, "strings")
             if not isinstance(value, Number | np.bool_):
@@ -78,11 +80,18 @@ def is_masked(array: AnyArray) -> bool:
 def as_walls(array: AnyArray) -> Grid:
     """Return numbers of any shape as C-contiguous uint8, zero where they are zero."""
     if is_masked(array):
-        masked = np.ma.getmaskarray(array)
-        return as_walls(masked | (np.asarray(array) != 0))
+        return with_mask(wall_flags(np.asarray(array)), array)
     if array.itemsize == 1 and array.flags.c_contiguous:
         return array.view(_UINT8)
     return wall_flags(array)
+
+
+def with_mask(walls: Grid, masked: AnyArray) -> Grid:
+    """Add a wall to `walls` under each masked entry."""
+    flat, mask = walls.reshape(-1), as_walls(np.ma.getmaskarray(masked)).reshape(-1)
+    for first in range(0, len(flat), _CELLS_PER_PIECE):
+        flat[first : first + _CELLS_PER_PIECE] |= mask[first : first + _CELLS_PER_PIECE]
+    return walls
 
 
 def wall_flags(array: AnyArray) -> Grid:

@@ -1,13 +1,13 @@
 """The rules of movement: weights, diagonals and corners."""
 
 import math
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from fastmaze._check.grid import as_grid, as_numbers, check_shape, is_masked
+from fastmaze._check.grid import as_grid, as_numbers, check_shape, is_masked, with_mask
 from fastmaze._check.options import as_amount, as_choice
+from fastmaze._check.pieces import copied, pieces
 from fastmaze._types import AnyArray, Grid, GridLike
 
 SQRT2 = math.sqrt(2)
@@ -19,9 +19,6 @@ _CORNERS = {"avoid": AVOID, "cut": CUT, "squeeze": SQUEEZE}
 # The types that kernels read where they lie, by their number in _blocks/types.pxd.
 _TYPES = ("f8", "f4", "i8", "i4", "i2", "i1", "u8", "u4", "u2", "u1")
 KINDS = {np.dtype(name): kind for kind, name in enumerate(_TYPES)}
-
-# A piece this large stays in the cache from one pass to the next. Ctrl-C is heard between pieces.
-_CELLS_PER_PIECE = 1 << 16
 
 
 class Weights(NamedTuple):
@@ -71,12 +68,12 @@ def as_weighted(grid: GridLike | None, weights: GridLike) -> tuple[Grid, Weights
     if array.shape != walls.shape:
         raise ValueError(f"weights have shape {array.shape}, but the grid's is {walls.shape}")
     if is_masked(array):
-        walls = np.bitwise_or(walls, np.ma.getmaskarray(array), order="C")
+        walls = with_mask(copied(walls, np.uint8), array)
     values = np.asarray(array)
     if values.dtype not in KINDS or not values.flags.aligned:
-        values = values.astype(np.float32 if np.can_cast(values.dtype, np.float32) else np.float64)
+        values = copied(values, np.float32 if np.can_cast(values.dtype, np.float32) else np.float64)
     given, least, most = walls, math.inf, 0.0
-    for piece in _pieces(values):
+    for piece in pieces(values):
         part = values[piece]
         low, high = float(part.min()), float(part.max())
         if not low >= 0:
@@ -84,24 +81,10 @@ def as_weighted(grid: GridLike | None, weights: GridLike) -> tuple[Grid, Weights
             low, high = float(part.min()), float(part.max())
         if high == math.inf:
             high = _largest_finite(part)
-            walls = given.copy() if walls is given else walls
+            walls = copied(given, np.uint8) if walls is given else walls
             walls[piece] |= part == math.inf
         least, most = min(least, low), max(most, high)
     return walls, Weights(values, min(least, most), most, KINDS[values.dtype])
-
-
-def _pieces(values: AnyArray) -> Iterator[tuple[slice, slice]]:
-    """Cut an array into blocks that lie close together in memory."""
-    rows, cols = values.shape
-    if abs(values.strides[0]) >= abs(values.strides[1]):
-        width = min(cols, _CELLS_PER_PIECE)
-        height = _CELLS_PER_PIECE // width
-    else:
-        height = min(rows, _CELLS_PER_PIECE)
-        width = _CELLS_PER_PIECE // height
-    for top in range(0, rows, height):
-        for left in range(0, cols, width):
-            yield slice(top, top + height), slice(left, left + width)
 
 
 def _without_walls(part: AnyArray, walls: Grid, piece: tuple[slice, slice]) -> AnyArray:
