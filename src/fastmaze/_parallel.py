@@ -50,8 +50,11 @@ def map_chunks(
 
     threads = [Thread(target=work, name="fastmaze") for _ in range(workers - 1)]
     try:
-        for thread in threads:
-            thread.start()
+        for started, thread in enumerate(threads):
+            try:
+                thread.start()
+            except RuntimeError:  # The system has no more to give, so the others take its share.
+                del threads[started:]
         work()
         for thread in threads:
             thread.join()
