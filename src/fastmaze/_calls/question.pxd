@@ -26,6 +26,6 @@ cdef int read_moves(Moves* moves, connectivity, corners, diagonal_cost) except -
 cdef bytes read_order(order)
 
 # Set the ends to the default pair, or its missing half. False if the grid has none.
-cdef bint fill_ends(Question* question) noexcept nogil
+cdef bint fill_ends(Question* question) except -1
 
 cdef int check_one_start(const Question* question) except -1

@@ -92,7 +92,7 @@ cdef inline int64_t as_place(number) except? -1:
     return -1
 
 
-cdef bint fill_ends(Question* question) noexcept nogil:
+cdef bint fill_ends(Question* question) except -1:
     cdef Query* query = &question.query
     cdef int64_t[2] pair
     if query.starts.count and query.goals.count:

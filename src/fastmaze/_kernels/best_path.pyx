@@ -7,7 +7,7 @@ from fastmaze._blocks.trail cimport leg_direction, leg_length, square_off, steps
 from fastmaze._blocks.types cimport (
     AVOID, DECLINED, NO_DIAGONALS, NO_MEMORY, NO_PATH, OK, SQUEEZE, col_step, row_step,
 )
-from fastmaze._blocks.watch cimport work_done
+from fastmaze._blocks.watch cimport spend, work_done
 from fastmaze._blocks.weights cimport read_weight, weight_address
 from fastmaze._kernels cimport dijkstra, jump_points, lattice, two_stacks
 from fastmaze._kernels.beeline cimport Beeline, add_beeline, beeline, is_clear
@@ -15,12 +15,16 @@ from fastmaze._kernels.index.store cimport by_corners, learn, recall
 from fastmaze._kernels.pockets cimport Suspicion, suspect_pockets
 
 # Searches add up their costs in orders of their own. They look this much past max_cost, and
-# `within_max_cost` has the last word.
+# `check_cost` has the last word.
 cdef double SEARCH_SLACK = 1e-9
 # Sums of diagonal steps differ in their last bits with the order of the steps.
 cdef double DIAGONAL_SLACK = 1e-12
 # With diagonals at this cost, a cheapest eight-way path is a shortest four-way one, squared off.
 cdef double NEARLY_TWO = 2 - 2.0 ** -32
+
+cdef enum:  # so that Ctrl-C is heard in time
+    MOST_GOALS = 1 << 19     # that a kernel may sort
+    BEELINE_PIECE = 1 << 20  # steps
 
 
 cdef Status find(const Query* query, Index* index, Trail* trail, Watch* watch) noexcept nogil:
@@ -30,7 +34,9 @@ cdef Status find(const Query* query, Index* index, Trail* trail, Watch* watch) n
         status = search(query, index, trail, watch)
         if index != NULL:
             status = learn(index, query, status, work_done(watch) - before, watch)
-    return NO_PATH if status == OK and not within_max_cost(query, trail) else status
+    if status == OK and query.max_cost != INFINITY:
+        status = check_cost(query, trail, watch)
+    return status
 
 
 cdef Status search(const Query* asked, Index* index, Trail* trail, Watch* watch) noexcept nogil:
@@ -67,12 +73,12 @@ cdef Status by_steps(Query query, Index* index, Trail* trail, Watch* watch) noex
     )
     cdef Status status = DECLINED
     if query.goals.count == 1 and has_beelines:
-        status = by_beeline(&query, trail)
+        status = by_beeline(&query, trail, watch)
     if status == DECLINED and query.moves.diagonals >= AVOID:
         status = lattice.breadth_first_path(&query, trail, watch)
     if status == DECLINED and query.goals.count == 1 and index != NULL:
         status = by_corners(index, &query, trail, watch)
-    if status != DECLINED or query.goals.count > 64 + rows * cols // 64:
+    if status != DECLINED or query.goals.count > min(64 + rows * cols // 64, MOST_GOALS):
         return status  # Among so many goals, a search from the start probably soon meets one.
     if four:
         status = two_stacks.search(&query, suits_jumps, trail, watch)
@@ -85,23 +91,36 @@ cdef Status by_steps(Query query, Index* index, Trail* trail, Watch* watch) noex
     return status
 
 
-cdef Status by_beeline(const Query* query, Trail* trail) noexcept nogil:
+cdef Status by_beeline(const Query* query, Trail* trail, Watch* watch) noexcept nogil:
     cdef int64_t start = query.starts.at[0], goal = query.goals.at[0], cols = query.grid.cols
     cdef Beeline line = beeline(goal // cols - start // cols, goal % cols - start % cols)
-    if not is_clear(&query.grid, start, line):
-        return DECLINED
+    cdef int64_t step = row_step(line.straight) * cols + col_step(line.straight)
+    cdef int64_t left = line.straight_steps
+    cdef Status status = OK
     trail.start, trail.count = start, 0
-    return OK if add_beeline(trail, line, True) else NO_MEMORY
+    while status == OK:
+        line.straight_steps = min(left, <int64_t>BEELINE_PIECE)
+        if not is_clear(&query.grid, start, line):
+            return DECLINED
+        if not add_beeline(trail, line, True):
+            return NO_MEMORY
+        left -= line.straight_steps
+        if left == 0:
+            break
+        start, line.diagonal_steps, status = goal - left * step, 0, spend(watch, BEELINE_PIECE)
+    return status
 
 
-cdef bint within_max_cost(const Query* query, const Trail* trail) noexcept nogil:
-    # Adds the steps in walking order, as path_cost does.
-    if query.max_cost == INFINITY:
-        return True
+cdef Status check_cost(const Query* query, const Trail* trail, Watch* watch) noexcept nogil:
+    # NO_PATH if the trail is over max_cost. Adds the steps in walking order, as path_cost does.
     cdef Py_ssize_t i, row = trail.start // query.grid.cols, col = trail.start % query.grid.cols
     cdef int _step, direction
     cdef double toll = 1, cost = 0, slack = 0
+    cdef Status status
     for i in range(trail.count):
+        status = spend(watch, 1)
+        if status != OK:
+            return status
         direction = leg_direction(steps_of(trail)[i])
         slack = slack if direction < 4 else DIAGONAL_SLACK
         for _step in range(leg_length(steps_of(trail)[i])):
@@ -111,4 +130,4 @@ cdef bint within_max_cost(const Query* query, const Trail* trail) noexcept nogil
                     weight_address(&query.moves.weights, row, col), query.moves.weights.kind
                 )
             cost += toll if direction < 4 else toll * query.moves.diagonal_cost
-    return cost <= query.max_cost * (1 + slack)
+    return OK if cost <= query.max_cost * (1 + slack) else NO_PATH

@@ -1,5 +1,6 @@
 """The ends that a grid shows by itself: open corners, two gaps, or first and last open cell."""
 
+from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint8_t
 from libc.string cimport memchr
 
@@ -8,6 +9,9 @@ from fastmaze._blocks.bridge cimport cells_of, grid_of
 # The outer wall is two arcs from the top-left to the bottom-right corner, each in reading order.
 cdef enum:
     OVER_THE_TOP, UNDER_THE_BOTTOM
+
+cdef enum:
+    PIECE = 1 << 22  # walls between two looks for Ctrl-C
 
 ctypedef struct Gap:
     int arc
@@ -23,7 +27,7 @@ def default_pair(const uint8_t[:, ::1] walls not None, starts, goals):
     return (pair[0], pair[1]) if find_pair(&grid, known_starts, known_goals, pair) else None
 
 
-cdef bint find_pair(const Grid* grid, Cells starts, Cells goals, int64_t* pair) noexcept nogil:
+cdef bint find_pair(const Grid* grid, Cells starts, Cells goals, int64_t* pair) except -1:
     cdef int64_t last = grid.rows * grid.cols - 1
     cdef Gap[2] gaps
     cdef int i, found = 0
@@ -58,13 +62,14 @@ cdef inline int64_t cell_on(const Grid* grid, int arc, Py_ssize_t place) noexcep
     return row * grid.cols + place - row
 
 
-cdef int find_gaps(const Grid* grid, Gap* gaps) noexcept nogil:
+cdef int find_gaps(const Grid* grid, Gap* gaps) except -1:
     # Keeps two gaps, and counts up to three.
     cdef int arc, found = 0
     cdef Py_ssize_t place, previous
     for arc in range(1 if grid.rows == 1 or grid.cols == 1 else 2):  # On a line, the arcs are one.
         previous = -2
         for place in range(grid.rows + grid.cols - 1):
+            hear_signals(place)
             if grid.cells[cell_on(grid, arc, place)] != 0:
                 continue
             if place != previous + 1:
@@ -76,14 +81,24 @@ cdef int find_gaps(const Grid* grid, Gap* gaps) noexcept nogil:
     return found
 
 
-cdef bint find_first_and_last(const Grid* grid, int64_t* pair) noexcept nogil:
-    cdef const uint8_t* first = <const uint8_t*>memchr(grid.cells, 0, grid.rows * grid.cols)
-    if first == NULL:
-        return False
-    pair[0], pair[1] = first - grid.cells, grid.rows * grid.cols - 1
-    while pair[1] > pair[0] and grid.cells[pair[1]] != 0:
-        pair[1] -= 1
+cdef bint find_first_and_last(const Grid* grid, int64_t* pair) except -1:
+    cdef int64_t done = 0, last = grid.rows * grid.cols - 1
+    cdef const uint8_t* first = NULL
+    while first == NULL:
+        if done > last:
+            return False
+        hear_signals(done)
+        first = <const uint8_t*>memchr(grid.cells + done, 0, min(last + 1 - done, <int64_t>PIECE))
+        done += PIECE
+    while last > first - grid.cells and grid.cells[last] != 0:
+        hear_signals(last)
+        last -= 1
+    pair[0], pair[1] = first - grid.cells, last
     return True
+
+
+cdef inline int hear_signals(int64_t place) except -1:
+    return PyErr_CheckSignals() if place and place & (PIECE - 1) == 0 else 0
 
 
 cdef bint lie_at(const Grid* grid, Cells cells, int64_t end, const Gap* gap) noexcept nogil:

@@ -83,7 +83,7 @@ cdef Status search(const Query* query, Trail* trail, Watch* watch) noexcept nogi
         status = explore(&s, query.max_cost, watch)
     if status == OK:
         trail.start = target
-        status = walk_back(&s, trail)
+        status = walk_back(&s, trail, watch)
     release(&s.log)
     release(&s.queue.items)
     close_lines(&s.lines)
@@ -265,20 +265,21 @@ cdef inline Py_ssize_t diagonal_steps(uint32_t jump) noexcept nogil:
     return jump >> DIAGONAL_STEPS & MOST_DIAGONAL
 
 
-cdef Status walk_back(Search* s, Trail* trail) noexcept nogil:
+cdef Status walk_back(Search* s, Trail* trail, Watch* watch) noexcept nogil:
     cdef const Finished* log = <Finished*>s.log.data
     cdef Finished node = log[s.logged - 1]
     cdef int diagonal
+    cdef Status status = OK
     trail.count = 0
-    while node.jump:
+    while node.jump and status == OK:
         diagonal = 4 + (node.jump >> DIAGONAL & 3)
         if not (
             add_steps(trail, opposite(node.jump >> LAST), straight_steps(node.jump))
             and add_steps(trail, opposite(diagonal), diagonal_steps(node.jump))
         ):
             return NO_MEMORY
-        node = log[node.parent]
-    return OK
+        node, status = log[node.parent], spend(watch, 1)
+    return status
 
 
 cdef void fill_tables() noexcept nogil:

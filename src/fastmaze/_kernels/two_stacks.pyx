@@ -30,6 +30,7 @@ cdef enum:
     # still before it, is in corridors.
     TRIAL_LEVELS = 1024
     NARROW = 16
+    LONGEST_RUN = 1 << 20  # steps of the walk back between two looks at the watch
     STEPS_A_CHECK = 3  # of a flood; a few spare steps cost less than a mispredicted branch
 
 ctypedef struct Tile:
@@ -310,7 +311,7 @@ cdef Status walk_back(Search* s, Trail* trail, Watch* watch) noexcept nogil:
         for _turn in range(4):
             direction = (direction + 1) & 3
             length = 0
-            while length < steps and took_steps(
+            while length < min(steps, <int64_t>LONGEST_RUN) and took_steps(
                 s, row + row_step(direction), col + col_step(direction), steps - length - 1
             ):
                 row, col, length = row + row_step(direction), col + col_step(direction), length + 1

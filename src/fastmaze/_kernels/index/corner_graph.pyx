@@ -146,8 +146,10 @@ cdef Status mirror_links(
         for link in range(corners[i].first_link, corners[i + 1].first_link):
             ends[later[link]] += 1
         total += ends[i] + corners[i + 1].first_link - corners[i].first_link
-        ends[i] = total
-    for i in range(graph.count):  # Each corner's share is filled from its end.
+        ends[i], status = total, spend(watch, 1)
+        if status != OK:
+            break
+    for i in range(graph.count if status == OK else 0):  # Each share is filled from its end.
         for link in range(corners[i].first_link, corners[i + 1].first_link):
             other = later[link]
             ends[i] -= 1

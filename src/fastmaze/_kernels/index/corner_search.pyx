@@ -262,7 +262,8 @@ cdef Status measure_landmarks(const Graph* graph, double* distances, Watch* watc
     cdef Py_ssize_t first
     cdef Status status = open_search(&s, Guide(graph, NULL, False), False)
     for first in range(graph.count):
-        distances[LANDMARKS * first] = -1
+        if status == OK:
+            distances[LANDMARKS * first], status = -1, spend(watch, 1)
     for first in range(graph.count):
         if status == OK and distances[LANDMARKS * first] < 0:
             status = measure_part(&s, first, distances, watch)
@@ -286,6 +287,9 @@ cdef Status measure_part(
             return status
         farthest = -1
         for i in range(s.touched_count):
+            status = spend(watch, 1)
+            if status != OK:
+                return status
             known = distances + LANDMARKS * <size_t>s.touched[i]
             known[number], remoteness = s.states[s.touched[i]].cost, 1
             for other in range(number + 1):

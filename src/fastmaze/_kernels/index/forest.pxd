@@ -16,5 +16,5 @@ cdef Status build_forest(Forest* forest, const Grid* grid, Watch* watch) noexcep
 cdef void free_forest(Forest* forest) noexcept nogil
 
 cdef Status only_path(
-    const Forest* forest, int64_t start, int64_t goal, Trail* trail
+    const Forest* forest, int64_t start, int64_t goal, Trail* trail, Watch* watch
 ) noexcept nogil

@@ -16,7 +16,8 @@ from fastmaze._blocks.types cimport (
 from fastmaze._blocks.watch cimport spend
 
 cdef enum:
-    NO_STEP = 4  # the direction of a root
+    NO_STEP = 4   # the direction of a root
+    PIECE = 4096  # cells between two looks at the watch
 
 ctypedef struct Place:
     uint32_t number  # 0 for none
@@ -43,8 +44,8 @@ cdef Status build_forest(Forest* forest, const Grid* grid, Watch* watch) noexcep
     for cell in range(size):
         if (grid.cells[cell] | forest.numbers[cell]) == 0:
             status = number_tree(forest, grid, cell, &count, &stack, watch)
-        elif cell % 4096 == 0:
-            status = spend(watch, 4096)
+        if cell % PIECE == 0 and status == OK:
+            status = spend(watch, PIECE)
         if status != OK:
             break
     release(&stack)
@@ -102,7 +103,7 @@ cdef Status number_tree(
 
 
 cdef Status only_path(
-    const Forest* forest, int64_t start, int64_t goal, Trail* trail
+    const Forest* forest, int64_t start, int64_t goal, Trail* trail, Watch* watch
 ) noexcept nogil:
     # Climb from both ends, always the one in the later chain, until they meet.
     cdef const Chain* chains = <Chain*>forest.chains.data
@@ -116,14 +117,13 @@ cdef Status only_path(
         chain = chains[ends[side].chain]
         if chain.parent.number == 0:
             status = NO_PATH
-        elif not climb(forest, &climbs[side], ends[side].number, chain.first - 1):
-            status = NO_MEMORY
+        else:
+            status = climb(forest, &climbs[side], ends[side].number, chain.first - 1, watch)
         ends[side] = chain.parent
     side = ends[1].number > ends[0].number
-    if status == OK and not (
-        climb(forest, &climbs[side], ends[side].number, ends[1 - side].number)
-        and join_climbs(&climbs[0], &climbs[1])
-    ):
+    if status == OK:
+        status = climb(forest, &climbs[side], ends[side].number, ends[1 - side].number, watch)
+    if status == OK and not join_climbs(&climbs[0], &climbs[1]):
         status = NO_MEMORY
     trail[0] = climbs[0]
     release(&climbs[1].steps)
@@ -140,19 +140,23 @@ cdef Place place_of(const Forest* forest, int64_t cell) noexcept nogil:
     return Place(number, low)
 
 
-cdef inline bint climb(
-    const Forest* forest, Trail* trail, uint32_t low, uint32_t high
+cdef inline Status climb(
+    const Forest* forest, Trail* trail, Py_ssize_t low, Py_ssize_t high, Watch* watch
 ) noexcept nogil:
     # Add the steps into the cells numbered low, low - 1, ..., high + 1, which point downwards.
-    cdef Py_ssize_t i, count = low - high
-    if not reserve(&trail.steps, trail.count + count + 1):
-        return False
-    cdef const uint8_t* steps = <uint8_t*>forest.steps.data + low
-    cdef uint8_t* legs = steps_of(trail) + trail.count
-    for i in range(count):
-        legs[i] = (steps - i)[0]
-    trail.count += count
-    return True
+    cdef const uint8_t* steps = <uint8_t*>forest.steps.data
+    cdef Py_ssize_t i, count
+    cdef uint8_t* legs
+    cdef Status status = OK
+    if not reserve(&trail.steps, trail.count + low - high + 1):
+        return NO_MEMORY
+    while low > high and status == OK:
+        legs, count = steps_of(trail) + trail.count, min(low - high, <Py_ssize_t>PIECE)
+        for i in range(count):
+            legs[i] = steps[low - i]
+        trail.count += count
+        low, status = low - count, spend(watch, 1 + count // 8)
+    return status
 
 
 cdef bint join_climbs(Trail* up, Trail* down) noexcept nogil:

@@ -90,7 +90,7 @@ cdef Status recall(Index* index, const Query* query, Trail* trail, Watch* watch)
     cdef void* forest = published(&index.forest)
     if forest == NULL or forest == &no_use:
         return DECLINED
-    return only_path(<Forest*>forest, query.starts.at[0], query.goals.at[0], trail)
+    return only_path(<Forest*>forest, query.starts.at[0], query.goals.at[0], trail, watch)
 
 
 cdef bint are_apart(const uint32_t* labels, const Query* query) noexcept nogil:
