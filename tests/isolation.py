@@ -1,5 +1,6 @@
-"""Run code in a new interpreter, where a crash, a hang, a cap or a fork harms no other test."""
+"""Hard conditions for a call: a process of its own, a cap on memory, a signal, a raw pointer."""
 
+import ctypes
 import mmap
 import os
 import signal
@@ -15,9 +16,12 @@ ROOT = Path(__file__).resolve().parents[1]
 HANG = 300  # seconds
 
 capped = pytest.mark.skipif(
-    sys.platform != "linux" or "asan" in os.environ.get("LD_PRELOAD", ""),
-    reason="needs Linux's account of memory, without AddressSanitizer's own",
+    sys.platform != "linux"
+    or not hasattr(ctypes.CDLL(None), "mallinfo2")
+    or "asan" in os.environ.get("LD_PRELOAD", ""),
+    reason="needs glibc's malloc, which AddressSanitizer replaces",
 )
+timer = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs an interval timer")
 
 
 def python(*arguments, folder=ROOT, **variables):
@@ -36,15 +40,32 @@ def python(*arguments, folder=ROOT, **variables):
     return done.stdout
 
 
-def isolated(test):
-    """Give a test a process of its own. Its parameters must be literals."""
-    module = f"tests.{Path(test.__code__.co_filename).stem}"
+def isolated(**variables):
+    """Give a test a process of its own, with these variables. Its parameters must be literals."""
 
-    @wraps(test)
-    def run(**parameters):
-        python("-c", f"import {module}; {module}.{test.__name__}.__wrapped__(**{parameters!r})")
+    def decorate(test):
+        module = f"tests.{Path(test.__code__.co_filename).stem}"
 
-    return run
+        @wraps(test)
+        def run(**parameters):
+            call = f"{module}.{test.__name__}.__wrapped__(**{parameters!r})"
+            python("-c", f"import {module}; {call}", **variables)
+
+        return run
+
+    return decorate
+
+
+def heap_in_use():
+    """The bytes that malloc has handed out, by glibc's exact count."""
+
+    class Figures(ctypes.Structure):
+        _fields_ = (("each", ctypes.c_size_t * 10),)
+
+    count = ctypes.CDLL(None).mallinfo2
+    count.restype = Figures
+    figures = count().each
+    return figures[4] + figures[7]  # in blocks that are mapped alone, and in the heap
 
 
 def address_space():
@@ -79,3 +100,17 @@ def alarm(handler, seconds):
 
 def ctrl_c(seconds):
     return alarm(signal.default_int_handler, seconds)
+
+
+def signature(module, name):
+    """The C type of a function that a Cython module exports."""
+    name_of = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)
+    return name_of(("PyCapsule_GetName", ctypes.pythonapi))(module.__pyx_capi__[name])
+
+
+def c_function(module, name, result, *parameters):
+    pointer_of = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
+    address = pointer_of(("PyCapsule_GetPointer", ctypes.pythonapi))(
+        module.__pyx_capi__[name], signature(module, name)
+    )
+    return ctypes.CFUNCTYPE(result, *parameters)(address)

@@ -5,7 +5,7 @@ import math
 import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from ctypes import c_char_p, c_double, c_int, c_int64, c_void_p, py_object, pythonapi
+from ctypes import c_char_p, c_double, c_int, c_int64, c_void_p
 from itertools import permutations
 from pathlib import Path
 from types import SimpleNamespace
@@ -16,7 +16,7 @@ import pytest
 import fastmaze
 from fastmaze import capi
 from fastmaze._check import moves
-from tests.isolation import cap_memory, capped, isolated
+from tests.isolation import c_function, cap_memory, capped, isolated, signature
 
 HEADER = Path(fastmaze.get_include(), "fastmaze.h").read_text()
 PXD = Path(fastmaze.get_include(), "capi.pxd").read_text()
@@ -37,18 +37,11 @@ A = np.array([[0, 1, 0], [0, 0, 0]], np.uint8)
 P = [[0, 0], [1, 0], [1, 1], [1, 2], [0, 2]]
 UNTOUCHED = -7
 
-name_of = ctypes.PYFUNCTYPE(c_char_p, py_object)(("PyCapsule_GetName", pythonapi))
-address_of = ctypes.PYFUNCTYPE(c_void_p, py_object, c_char_p)(("PyCapsule_GetPointer", pythonapi))
-
-
-def function(name, *parameters):
-    capsule = capi.__pyx_capi__[name]
-    return ctypes.CFUNCTYPE(c_int, *parameters)(address_of(capsule, name_of(capsule)))
-
-
 QUESTION, RESULT = [c_void_p, *[c_int64] * 6], [c_void_p, c_int64, c_void_p]
-SOLVE = function("fastmaze_solve", *QUESTION, c_char_p, *RESULT)
-SHORTEST = function("fastmaze_shortest_path", *QUESTION, c_void_p, c_int, c_double, *RESULT)
+SOLVE = c_function(capi, "fastmaze_solve", c_int, *QUESTION, c_char_p, *RESULT)
+SHORTEST = c_function(
+    capi, "fastmaze_shortest_path", c_int, *QUESTION, c_void_p, c_int, c_double, *RESULT
+)
 
 
 def ask(search, options, grid=A, start=(0, 0), goal=(0, 2), capacity=None, **raw):
@@ -101,12 +94,12 @@ def test_version_1_never_changes():
         "fastmaze_api_version": "int (void)",
         "fastmaze_solve": f"{question}char const *{result}",
         "fastmaze_shortest_path": f"{question}double const *, int, double{result}",
-    }.items() <= {name: name_of(each).decode() for name, each in capi.__pyx_capi__.items()}.items()
+    }.items() <= {name: signature(capi, name).decode() for name in capi.__pyx_capi__}.items()
 
 
 def test_the_header_the_pxd_and_the_kernels_agree():
     assert constants(PXD) == vars(C)
-    assert function("fastmaze_api_version")() == C.API_VERSION
+    assert c_function(capi, "fastmaze_api_version", c_int)() == C.API_VERSION
     assert list(RULES) == [moves.NO_DIAGONALS, moves.AVOID, moves.CUT, moves.SQUEEZE]
     for name in "fastmaze_solve", "fastmaze_shortest_path":
         lists = [re.search(rf"{name}\)?\((.*?)\)", text, re.DOTALL)[1] for text in (HEADER, PXD)]
@@ -201,7 +194,7 @@ def test_an_infinite_weight_is_a_wall():
 
 
 @capped
-@isolated
+@isolated()
 def test_no_memory():
     grid = np.zeros((20_000, 20_000), np.uint8)
     with cap_memory(10_000_000):
@@ -209,7 +202,7 @@ def test_no_memory():
         assert solve() == shortest() == (C.OK, 5, P)
 
 
-@isolated
+@isolated()
 def test_a_long_search_never_takes_the_gil():
     grid, length = np.zeros((1500, 1500), np.uint8), c_int64()
     weights = np.random.default_rng(1).random(grid.shape)

@@ -1,20 +1,17 @@
 """The exponential jobs keep to their limits, and survive threads, signals and lack of memory."""
 
-import signal
-import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import partial
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from fastmaze import all_paths, count_paths, longest_path, shortest_tour
 from fastmaze._check import limits
+from tests.isolation import alarm, capped, ctrl_c, python
 
 OPEN = np.zeros((20, 20), np.uint8)
 STOPS = np.argwhere(OPEN == 0)[5::17]
@@ -30,23 +27,6 @@ MODERATE = {
 }
 jobs = pytest.mark.parametrize("job", HARD)
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-
-
-@contextmanager
-def alarm(handler, seconds):
-    if not hasattr(signal, "setitimer"):
-        pytest.skip("no interval timer")
-    before = signal.signal(signal.SIGALRM, handler)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, before)
-
-
-def ctrl_c(seconds):
-    return alarm(signal.default_int_handler, seconds)
 
 
 @jobs
@@ -221,17 +201,11 @@ print(churn() - before)
 """
 
 
-def run(code):
-    if "asan" in Path("/proc/self/maps").read_text():
-        pytest.skip("AddressSanitizer holds on to memory")
-    return subprocess.check_output([sys.executable, "-c", PRELUDE + code], text=True)
-
-
-@linux
+@capped
 def test_a_failed_allocation_is_a_memory_error():
-    assert run(OUT_OF_MEMORY).split() == ["184"] * 6
+    assert python("-c", PRELUDE + OUT_OF_MEMORY).split() == ["184"] * 6
 
 
-@linux
+@capped
 def test_nothing_leaks():
-    assert int(run(LEAKS)) < 100_000
+    assert int(python("-c", PRELUDE + LEAKS)) < 100_000
