@@ -73,6 +73,8 @@ def assert_cheapest(grid, path, starts, goals, **moves):
 
 WEIGHTS = {
     "small integers": lambda rng, shape: rng.integers(1, 10, shape),
+    "integers to 31": lambda rng, shape: rng.choice([1, 2, 30, 31], shape),
+    "a few halves": lambda rng, shape: rng.integers(2, 9, shape) - (rng.random(shape) < 0.05) / 2,
     "reals": lambda rng, shape: rng.random(shape),
     "nearly uniform": lambda rng, shape: 1 + rng.random(shape) * 10.0 ** -rng.integers(1, 12),
     "uniform": lambda rng, shape: np.full(shape, rng.choice([0, 0.1, 3])),

@@ -44,6 +44,25 @@ def test_grids_on_which_the_queue_changes_its_width(kind, connectivity):
             assert_cheapest(grid, path, starts, goals, **moves)
 
 
+@pytest.mark.parametrize("choices", [range(1, 10), [1, 2, 30, 31], [1, 31, 31], [1, 5, 32]])
+def test_small_whole_weights_between_several_ends(choices):
+    rng = np.random.default_rng(5)
+    for _ in range(40):
+        grid, weights = rng.random((18, 20)) < 0.25, rng.choice(choices, (18, 20))
+        starts, goals = rng.choice(np.argwhere(~grid), (2, rng.integers(1, 4)))
+        path = shortest_path(grid, starts, goals, weights=weights)
+        assert_cheapest(grid, path, starts, goals, weights=weights)
+
+
+def test_one_fraction_far_among_whole_weights_counts():
+    weights = np.full((3, 1200), 4.0)
+    weights[1, 0], weights[1, 1:-1] = 1, math.inf
+    for row in (0, 2):
+        uneven = weights.copy()
+        uneven[row, 600] = 3.75
+        assert shortest_path(None, (1, 0), (1, 1199), weights=uneven)[600, 0] == row
+
+
 @pytest.mark.parametrize("diagonal_cost", [1e-9, 0.5, 2.5, 1e9])
 @pytest.mark.parametrize("corners", ["avoid", "cut", "squeeze"])
 def test_unusual_diagonal_costs_without_weights(corners, diagonal_cost):

@@ -67,21 +67,22 @@ cdef void expand(Front* front, Entry* batch, int count) noexcept nogil:
 cdef void expand_on(Front* front, Entry* batch, int count, const Weight* weights) noexcept nogil:
     # Each flag is passed as a constant, so that the compiler makes a loop for it.
     cdef Offers offers
-    cdef bint has_diagonals = front.land.moves.diagonals != NO_DIAGONALS
-    if has_diagonals and front.side == FROM_START:
-        count = offer_eight(front, batch, drop_expanded(front.land, batch, count), &offers, weights)
-    elif front.land.estimate.least > 0:
-        count = offer_four(front, batch, count, &offers, True)
-    else:
-        count = offer_four(front, batch, count, &offers, False)
-    if has_diagonals:
-        enqueue(front, &offers, accept(front, &offers, count, True), weights)
-    else:
+    if front.land.moves.diagonals == NO_DIAGONALS:
+        if front.land.estimate.least > 0:
+            count = offer_four(front, batch, count, &offers, False, True)
+        else:
+            count = offer_four(front, batch, count, &offers, False, False)
         enqueue(front, &offers, accept(front, &offers, count, False), weights)
+        return
+    if front.side == FROM_START:
+        count = offer_eight(front, batch, drop_expanded(front.land, batch, count), &offers, weights)
+    else:
+        count = offer_four(front, batch, count, &offers, True, False)
+    enqueue(front, &offers, accept(front, &offers, count, True), weights)
 
 
 cdef int offer_four(
-    Front* front, const Entry* batch, int count, Offers* offers, bint estimates
+    Front* front, const Entry* batch, int count, Offers* offers, bint has_diagonals, bint estimates
 ) noexcept nogil:
     # Offer each key to the four straight, or the four diagonal, neighbours of its cell, and return
     # the number of offers. An entry that has been outbid is not looked for: it makes none.
@@ -100,7 +101,7 @@ cdef int offer_four(
     for i in range(count):
         if unlikely(bits_of(batch[i].key) >= ceiling):
             continue
-        cell, first = <uint32_t>batch[i].cell, batch[i].cell >> 32
+        cell, first = <uint32_t>batch[i].cell, batch[i].cell >> 32 if has_diagonals else 0
         highest = max(highest, bits_of(batch[i].key))
         steps = steps_at(front, cell) + first
         bids[0] = bids[1] = bids[2] = bids[3] = label_of(batch[i].key)

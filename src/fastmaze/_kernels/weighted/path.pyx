@@ -5,6 +5,7 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from fastmaze._blocks.scratch cimport give_back, is_kept, take_zeroed
 from fastmaze._blocks.trail cimport add_steps, reverse_steps
 from fastmaze._blocks.types cimport (
+    DECLINED,
     NO_DIAGONALS,
     NO_MEMORY,
     NO_PATH,
@@ -17,6 +18,7 @@ from fastmaze._blocks.types cimport (
 )
 from fastmaze._blocks.watch cimport spend
 from fastmaze._blocks.weights cimport weight_address, weight_at
+from fastmaze._kernels.weighted cimport small_integers
 from fastmaze._kernels.weighted.buckets cimport close_buckets
 from fastmaze._kernels.weighted.estimate cimport aim, estimate_at
 from fastmaze._kernels.weighted.front cimport (
@@ -53,23 +55,28 @@ cdef Status find_path(const Query* query, Trail* trail, Watch* watch) noexcept n
     cdef Py_ssize_t top = min(starts.at[0], goals.at[0]) // cols
     cdef Py_ssize_t bottom = max(starts.at[starts.count - 1], goals.at[goals.count - 1]) // cols
     cdef bint escaped = False
-    cdef Status status
+    cdef Plan plan = plan_for(query)
+    cdef Status status = DECLINED
+    if plan.sides == FROM_START | FROM_GOAL:
+        status = small_integers.search(query, trail, watch)
+    if status != DECLINED:
+        return status
     if not is_kept(CELL_BYTES * rows * cols):
         while band > 0 and not is_kept(CELL_BYTES * band * cols):
             band //= 2
         if 2 * (bottom - top) < band < rows:
             top = min(max((top + bottom + 1 - band) // 2, 0), rows - band)
-            status = search_band(query, top, band, trail, watch, &escaped)
+            status = search_band(query, plan, top, band, trail, watch, &escaped)
             if not escaped:
                 return status
-    return search_band(query, 0, rows, trail, watch, &escaped)
+    return search_band(query, plan, 0, rows, trail, watch, &escaped)
 
 
 cdef Status search_band(
-    const Query* query, Py_ssize_t top, Py_ssize_t rows, Trail* trail, Watch* watch, bint* escaped
+    const Query* query, Plan plan, Py_ssize_t top, Py_ssize_t rows, Trail* trail, Watch* watch,
+    bint* escaped,
 ) noexcept nogil:
     cdef Py_ssize_t cols = query.grid.cols, first = top * cols, size = CELL_BYTES * rows * cols
-    cdef Plan plan = plan_for(query)
     cdef Land land
     prepare_land(&land, Grid(query.grid.cells + first, rows, cols), &query.moves, query.max_cost)
     land.moves.weights.values = weight_address(&query.moves.weights, top, 0)
@@ -132,7 +139,7 @@ cdef bint estimate_pays(const Query* query) noexcept nogil:
     cdef bint is_local = 2 * max(box, -box) <= query.grid.rows * cols
     if query.moves.diagonals == NO_DIAGONALS:
         return is_local and is_mostly_within(query, 1.5)
-    return is_mostly_within(query, 3 if is_local else 1.5)
+    return is_mostly_within(query, 8 if is_local else 1.5)
 
 
 cdef bint is_mostly_within(const Query* query, double times_least) noexcept nogil:

@@ -1,0 +1,246 @@
+"""A cheapest path over small whole weights, by Dial's algorithm from both ends, in a byte a cell.
+
+With a bucket for each cost the order is exact, and with 4 moves the first step to reach a cell is
+then its cheapest. So there are no labels to compare: a cell is simply claimed. Its `time` is its
+cost from its own side's nearest end, its own weight included.
+"""
+
+from libc.math cimport floor
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t
+from libc.string cimport memset
+
+from fastmaze._blocks.board cimport (
+    UNLOADED, Board, Patch, cell_of, claim_tile, close_board, offset_of, open_board, spot_of,
+)
+from fastmaze._blocks.buffer cimport Buffer, release, reserve
+from fastmaze._blocks.intrinsics cimport unlikely
+from fastmaze._blocks.trail cimport add_steps, reverse_steps
+from fastmaze._blocks.types cimport DECLINED, NO_MEMORY, NO_PATH, OK, Cells, Weights, opposite
+from fastmaze._blocks.watch cimport spend
+from fastmaze._blocks.weights cimport weight_at
+from fastmaze._kernels.weighted.buckets cimport bits_of
+
+cdef enum:
+    # A claimed cell holds one side's bit and the low bits of its time. Any other holds both bits
+    # and its weight, or 0 for a wall. So a side's bit is missing only where it must look closer.
+    FROM_START = 0x40
+    FROM_GOAL = 0x80
+    UNCLAIMED = FROM_START | FROM_GOAL
+    LOW_BITS = 0x3F
+    RING = 32     # Weights are below this, so the times of two neighbours differ within LOW_BITS.
+    SLICE = 256   # spots that are expanded together
+
+ctypedef struct Bucket:
+    Buffer spots
+    Py_ssize_t count
+
+ctypedef struct Side:
+    uint8_t bit
+    Py_ssize_t waiting  # in all its buckets
+    Bucket ring[RING]
+
+ctypedef struct Search:
+    Board board
+    Weights weights
+    Side sides[2]
+    bint declined
+    int64_t best                # the cost of the best meeting, or the least that is too much
+    Py_ssize_t spots[2]         # the two cells of that meeting, the start's first; 0 for none
+    int64_t times[2]
+
+
+cdef Status search(const Query* query, Trail* trail, Watch* watch) noexcept nogil:
+    cdef Weights weights = query.moves.weights
+    if not (1 <= weights.least and weights.most < RING and weights.most == floor(weights.most)):
+        return DECLINED
+    cdef Search s
+    memset(&s, 0, sizeof(s))
+    s.weights, s.sides[0].bit, s.sides[1].bit = weights, FROM_START, FROM_GOAL
+    s.best = <int64_t>query.max_cost + 1 if query.max_cost < 1e18 else INT64_MAX
+    cdef Status status = open_board(&s.board, &query.grid, query.grid.rows, query.grid.cols)
+    if status == OK:
+        status = seed(&s, &s.sides[0], query.starts)
+    if status == OK:
+        status = seed(&s, &s.sides[1], query.goals)
+    if status == OK:
+        status = spread(&s, watch)
+    if status == OK:
+        status = trace_path(&s, trail, watch) if s.spots[0] else NO_PATH
+    cdef int i
+    for i in range(2 * RING):
+        release(&s.sides[i // RING].ring[i % RING].spots)
+    close_board(&s.board)
+    return status
+
+
+cdef Status seed(Search* s, Side* side, Cells cells) noexcept nogil:
+    cdef Py_ssize_t i, spot
+    cdef uint8_t cell
+    for i in range(cells.count):
+        spot = spot_of(&s.board, cells.at[i])
+        cell = look_at(s, spot)
+        if cell <= UNCLAIMED:  # A start is a goal.
+            return DECLINED
+        if not push(s.board.cells, side, spot, cell & LOW_BITS if side.bit == FROM_GOAL else 0):
+            return NO_MEMORY
+    side.waiting = cells.count
+    return OK
+
+
+cdef Status spread(Search* s, Watch* watch) noexcept nogil:
+    cdef int64_t time = 0
+    cdef Py_ssize_t count
+    cdef Bucket* bucket
+    cdef Status status
+    cdef int i
+    # A path that is not yet known runs through a waiting cell of each side.
+    while 2 * time < s.best and s.sides[0].waiting and s.sides[1].waiting:
+        for i in range(2):
+            bucket = &s.sides[i].ring[time & (RING - 1)]
+            while bucket.count:
+                count = min(bucket.count, <Py_ssize_t>SLICE)
+                bucket.count -= count
+                if not expand(s, i, <Py_ssize_t*>bucket.spots.data + bucket.count, count, time):
+                    return NO_MEMORY
+                status = DECLINED if s.declined else spend(watch, 2 * count + 4)
+                if status != OK:
+                    return status
+        time += 1
+    return DECLINED if s.declined else OK
+
+
+cdef inline bint expand(
+    Search* s, int which, const Py_ssize_t* spots, Py_ssize_t count, int64_t time
+) noexcept nogil:
+    # False if memory is out.
+    cdef Side* side = &s.sides[which]
+    cdef uint8_t* cells = s.board.cells
+    cdef Py_ssize_t[4 * SLICE + 1] claims  # 256 * spot + what the cell held
+    cdef Py_ssize_t i, spot, claimed = 0, pitch = s.board.pitch
+    cdef uint8_t bit = side.bit
+    for i in range(count):
+        spot = spots[i]
+        if unlikely(
+            not cells[spot + 1] & cells[spot + pitch] & cells[spot - 1] & cells[spot - pitch] & bit
+        ):
+            look_round(s, which, spot, time)
+        claimed = claim(cells, spot + 1, bit, claims, claimed)
+        claimed = claim(cells, spot + pitch, bit, claims, claimed)
+        claimed = claim(cells, spot - 1, bit, claims, claimed)
+        claimed = claim(cells, spot - pitch, bit, claims, claimed)
+    for i in range(claimed):
+        if not push(cells, side, claims[i] >> 8, time + (claims[i] & LOW_BITS)):
+            return False
+    side.waiting += claimed - count
+    return True
+
+
+cdef inline Py_ssize_t claim(
+    uint8_t* cells, Py_ssize_t spot, uint8_t bit, Py_ssize_t* claims, Py_ssize_t claimed
+) noexcept nogil:
+    # Everything is written either way, so there is no branch to mispredict.
+    cdef size_t cell = cells[spot], is_new = cell > UNCLAIMED
+    cells[spot] = cell ^ (-is_new & (bit ^ UNCLAIMED))
+    claims[claimed] = 256 * spot + cell
+    return claimed + is_new
+
+
+cdef inline bint push(uint8_t* cells, Side* side, Py_ssize_t spot, int64_t time) noexcept nogil:
+    cdef Bucket* bucket = &side.ring[time & (RING - 1)]
+    cdef Py_ssize_t count = bucket.count
+    if unlikely((count + 1) * sizeof(spot) > bucket.spots.capacity):
+        if not reserve(&bucket.spots, (count + 16) * 2 * sizeof(spot)):
+            return False
+    (<Py_ssize_t*>bucket.spots.data)[count] = spot
+    bucket.count = count + 1
+    cells[spot] = side.bit | (time & LOW_BITS)
+    return True
+
+
+cdef void look_round(Search* s, int which, Py_ssize_t spot, int64_t time) noexcept nogil:
+    # Load the neighbours, and note a meeting with the other side. A neighbour whose time has passed
+    # is taken for later than it is; no matter, since it has noted this meeting itself.
+    cdef Py_ssize_t there
+    cdef int64_t their_time
+    cdef int direction
+    for direction in range(4):
+        there = spot + offset_of(&s.board, direction)
+        if look_at(s, there) & s.sides[which].bit:
+            continue
+        their_time = time + ((s.board.cells[there] - time) & LOW_BITS)
+        if time + their_time < s.best:
+            s.best = time + their_time
+            s.spots[which], s.spots[1 - which] = spot, there
+            s.times[which], s.times[1 - which] = time, their_time
+
+
+cdef inline uint8_t look_at(Search* s, Py_ssize_t spot) noexcept nogil:
+    if s.board.cells[spot] == UNLOADED:
+        load_tile(s, claim_tile(&s.board, spot))
+    return s.board.cells[spot]
+
+
+cdef void load_tile(Search* s, Patch patch) noexcept nogil:
+    cdef Py_ssize_t row, col, cols = s.board.cols
+    cdef Weights weights = s.weights
+    cdef const uint8_t* walls
+    cdef uint8_t* line
+    cdef double weight
+    cdef int whole, is_open, misfits = 0
+    for row in range(patch.top, patch.bottom):
+        line = s.board.cells + row * s.board.pitch
+        memset(line + patch.left, UNCLAIMED, patch.right - patch.left)
+        if row == 0 or row > s.board.rows:
+            continue
+        walls = s.board.grid.cells + (row - 1) * cols
+        for col in range(max(patch.left, 1) - 1, min(patch.right - 1, cols)):
+            weight, is_open = weight_at(&weights, row - 1, col), -(walls[col] == 0)
+            # Adding 2^52 leaves a whole number in the low bits, and is defined for any weight.
+            whole = bits_of(weight + 4503599627370496.0) & (RING - 1)
+            misfits |= (bits_of(weight) != bits_of(whole)) & is_open
+            line[col + 1] = UNCLAIMED | (whole & is_open)
+    s.declined |= misfits
+
+
+cdef Status trace_path(const Search* s, Trail* trail, Watch* watch) noexcept nogil:
+    cdef Py_ssize_t spot = s.spots[0]
+    cdef int direction = 0
+    trail.count = 0
+    cdef Status status = walk_to_end(s, &spot, s.times[0], FROM_START, trail, watch)
+    if status != OK:
+        return status
+    trail.start, spot = cell_of(&s.board, spot), s.spots[1]
+    reverse_steps(trail)
+    while s.spots[0] + offset_of(&s.board, direction) != spot:
+        direction += 1
+    if not add_steps(trail, direction, 1):
+        return NO_MEMORY
+    return walk_to_end(s, &spot, s.times[1], FROM_GOAL, trail, watch)
+
+
+cdef Status walk_to_end(
+    const Search* s, Py_ssize_t* spot, int64_t time, uint8_t bit, Trail* trail, Watch* watch
+) noexcept nogil:
+    # A cell was claimed by a neighbour whose time is less by the cell's weight. At a start the time
+    # is 0, and at a goal it is the weight.
+    cdef Py_ssize_t row, col
+    cdef int direction
+    cdef double weight
+    cdef Status status = OK
+    while status == OK and time > 0:
+        row, col = spot[0] // s.board.pitch - 1, spot[0] % s.board.pitch - 1
+        weight = weight_at(&s.weights, row, col)
+        if not 1 <= weight < RING:
+            return DECLINED  # Another thread has changed it.
+        time -= <int64_t>weight
+        if time <= 0 and bit == FROM_GOAL:
+            break
+        for direction in range(4):
+            if s.board.cells[spot[0] + offset_of(&s.board, direction)] == bit | (time & LOW_BITS):
+                break
+        else:
+            return DECLINED  # Likewise.
+        spot[0] += offset_of(&s.board, direction)
+        direction = direction if bit == FROM_GOAL else opposite(direction)
+        status = spend(watch, 8) if add_steps(trail, direction, 1) else NO_MEMORY
+    return status
