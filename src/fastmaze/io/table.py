@@ -63,18 +63,14 @@ class Table:
     def counts(self) -> dict[str, int]:
         """How often each symbol that occurs does so."""
         totals = np.zeros(256, np.int64)
-        common: list[int] = []
+        # Comparing with the few common symbols is ten times as fast as a histogram.
+        sample = self.cells.reshape(-1)[:: self.cells.size // 2000 | 1]
+        common = np.flatnonzero(np.bincount(sample) > len(sample) >> 6).tolist()
         for _, piece in _pieces(self.cells):
-            # Comparing with the few symbols seen so far is ten times as fast as a histogram.
-            found = [np.count_nonzero(piece == code) for code in common]
-            if sum(found) == len(piece):
-                totals[common] += found
-            elif common:
+            found = np.array([np.count_nonzero(piece == code) for code in common], np.int64)
+            totals[common] += found
+            if found.sum() < len(piece):
                 totals += np.bincount(piece[~_among(piece, common)], minlength=256)
-                totals[common] += found
-            else:
-                totals += np.bincount(piece, minlength=256)
-            common = np.flatnonzero(totals > totals.sum() >> 8).tolist()
         counts: dict[str, int] = {}
         for code in np.flatnonzero(totals).tolist():
             counts[self.alphabet[code]] = counts.get(self.alphabet[code], 0) + int(totals[code])

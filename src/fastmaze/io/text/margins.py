@@ -43,6 +43,8 @@ def is_prose(line: str, walls: str | None) -> bool:
         walls or ""
     ):
         return True
+    if line.isascii() and line.lower() == line.upper():
+        return False  # It has no letter, like nearly every row.
     unmarked = re.findall(r"[^\W\d_abefgs]", line.lower())
     if len(unmarked) > 2 and len(set(unmarked)) == 1:
         return False  # One letter, again and again, is a wall.
