@@ -1,6 +1,7 @@
 """Every search of the package, asked in a way that reaches each kernel, on grids of any size."""
 
 import ctypes
+import sys
 from typing import NamedTuple
 
 import numpy as np
@@ -99,27 +100,20 @@ def same(one, other):
     return np.array_equal(one, other)
 
 
+_C_LIBRARY = "ucrtbase" if sys.platform == "win32" else None
 _take = c_function(scratch, "take_zeroed", ctypes.c_void_p, ctypes.c_size_t)
-_give_back = c_function(scratch, "give_back", None, ctypes.c_void_p)
+_free = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(("free", ctypes.CDLL(_C_LIBRARY)))
 _is_kept = c_function(scratch, "is_kept", ctypes.c_int, ctypes.c_size_t)
-_WAYS = 4
-
-
-def _take_all():
-    """Take every block out of the pool: its address, its allocation, and its size unless new."""
-    for size in filter(_is_kept, (1 << power for power in range(32))):
-        for block in [_take(size) for _ in range(_WAYS)]:
-            allocation, held = (ctypes.c_size_t * 2).from_address(block - 16)
-            yield block, allocation, held * (held > size)
+_CLASSES = list(filter(_is_kept, (1 << power for power in range(32))))
+_Header = ctypes.c_size_t * 2  # as in scratch.pyx: the allocation, and the block's size
 
 
 def check_scratch():
-    """A block that went back to the pool with marks on it would spoil some later search."""
-    for block, _, size in _take_all():
-        assert not np.frombuffer((ctypes.c_char * size).from_address(block), np.uint8).any()
-        _give_back(block)
-
-
-def empty_scratch():
-    for _, allocation, _ in _take_all():
-        ctypes.CDLL(None).free(ctypes.c_void_p(allocation))
+    """Empty the pool. A block that went back with marks on it would spoil some later search."""
+    for least in _CLASSES:
+        size = None
+        while size != least:  # A block of just this size is new, so the class has none left.
+            block = _take(least)
+            allocation, size = _Header.from_address(block - ctypes.sizeof(_Header))
+            assert size == least or ctypes.string_at(block, size).count(0) == size
+            _free(allocation)

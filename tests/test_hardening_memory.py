@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import fastmaze as fm
-from tests.calls import CALLS, KINDS, check_scratch, empty_scratch, same, scene
+from tests.calls import CALLS, KINDS, check_scratch, same, scene
 from tests.isolation import cap_memory, capped, heap_in_use, isolated
 
 
@@ -19,13 +19,10 @@ def survives_each_cap(call):
     """Raise a cap in small steps until the call works. Returns how often it did not."""
     expected = call()
     for failures in count():
-        empty_scratch()
-        try:
+        check_scratch()
+        with suppress(MemoryError):
             with cap_memory(int(40_000 * 1.25**failures)):
                 result = call()
-        except MemoryError:
-            check_scratch()
-        else:
             assert same(result, expected)
             return failures
 
