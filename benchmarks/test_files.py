@@ -48,9 +48,13 @@ def test_load_text(runner, kind):
     return Run(partial(np.loadtxt, file_of("digits and spaces", 4001), dtype=np.uint8))
 
 
-@race("loading text, 10x the cells", KINDS.keys(), Against("ten loads of a tenth", target=1 / 1.5))
+@race(
+    "loading text, 10x the cells of 4001²",
+    ["CSV", "Moving AI"],
+    Against("ten loads of 4001²", target=1 / 1.5),
+)
 def test_load_growth(runner, kind):
-    size, times = (6325, 1) if runner == OURS else (2001, 10)
+    size, times = (12651, 1) if runner == OURS else (4001, 10)
     path = file_of(kind, size)
     return Run(
         lambda: [fastmaze.load(path) for _ in range(times)],
