@@ -181,7 +181,7 @@ cdef inline unsigned is_forced(const uint8_t* beside, Py_ssize_t ahead, bint avo
     cdef unsigned is_free = ~(beside[ahead] >> 1)
     if avoids:
         return is_free & ~beside[0] & beside[-ahead]
-    return is_free & (beside[0] | ~beside[0] << 6)
+    return is_free & (beside[0] | ~<unsigned>beside[0] << 6)
 
 
 cdef inline void step_diagonally(Wave* wave, Py_ssize_t spot, double cost) noexcept nogil:
