@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import fastmaze as fm
-from tests.calls import GENERATORS, PATHS, SEARCHES, scene
+from tests.calls import GENERATORS, PATHS, SEARCHES, same, scene
 from tests.isolation import isolated
 
 WHOLE_GRID = {
@@ -89,6 +89,15 @@ def test_work_that_is_cut_into_pieces_joins_up():
     grid[:] = 1
     grid[1, 9:11] = 0
     assert fm.solve(grid).tolist() == [[1, 9], [1, 10]]
+
+
+@pytest.mark.parametrize("kind", ["open", "clutter"])
+def test_a_retreat_of_thousands_of_legs(kind):
+    grid = np.pad(scene(kind, 3001, 9).grid, [(0, 0), (2, 0)], constant_values=1)
+    grid[0, :2] = 0
+    question = grid, (0, 2), (0, 0)
+    expected = fm.reference.trace(*question)
+    assert same(fm.trace(*question), expected) and same(fm.solve(*question), expected.path)
 
 
 # Zeros that are never written take no memory, so only the far corner of these is real.

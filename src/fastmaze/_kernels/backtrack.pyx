@@ -31,9 +31,10 @@ cdef enum:
     STRIDES = 32
     SHUFFLES = 128
     SHUFFLE_BURSTS = 16  # before strides get another try
+    LONGEST_RETREAT = 1024  # legs; a longer one ends the burst, and the next burst takes it up
 
 cdef enum Outcome:
-    GOING, ARRIVED, EXHAUSTED
+    GOING, ARRIVED, EXHAUSTED, RETREATING
 
 ctypedef struct Walk:
     Board board
@@ -103,6 +104,8 @@ cdef Status explore(Walk* walk, Trail* stack, Watch* watch) noexcept nogil:
             shuffles_left = SHUFFLE_BURSTS * (walk.steps < 5 * STRIDES // 2 and walk.visits == NULL)
         note_visits(walk)
         stack.count = walk.top - walk.bottom
+        if outcome == RETREATING:
+            outcome, walk.steps = GOING, walk.steps + LONGEST_RETREAT
         status = spend(watch, SHUFFLES + walk.steps)
     if status != OK:
         return status
@@ -216,9 +219,10 @@ cdef inline Outcome retreat(Walk* walk) noexcept nogil:
     cdef uint8_t* here = walk.here
     cdef uint8_t* top = walk.top
     cdef Py_ssize_t offset, length, pitch = walk.board.pitch
-    cdef Outcome outcome = EXHAUSTED
+    cdef uint8_t* floor = top - min(top - walk.bottom, <Py_ssize_t>LONGEST_RETREAT)
+    cdef Outcome outcome = EXHAUSTED if floor == walk.bottom else RETREATING
     cdef int direction
-    while top > walk.bottom:
+    while top > floor:
         top -= 1
         direction, length = leg_direction(top[0]), leg_length(top[0])
         offset = walk.offsets[direction]
