@@ -18,25 +18,14 @@ cdef Status search(const Query* query, Trail* trail, Watch* watch) noexcept nogi
 
 
 def fill_distances(
-    const uint8_t[:, ::1] walls not None,
-    starts,
-    int diagonals,
-    double diagonal_cost,
-    weights,
-    double max_cost,
-    double[:, ::1] field not None,
+    walls, starts, diagonals, diagonal_cost, weights, max_cost, double[:, ::1] field not None
 ):
     """Write the least costs from the starts into `field`. With weights, it must be all zero."""
     cdef int64_t start
-    cdef Query query = Query(
-        grid_of(walls),
-        cells_of(starts, &start),
-        Cells(NULL, 0),
-        moves_of(diagonals, diagonal_cost, weights),
-        max_cost,
-    )
+    cdef Query query = query_of(walls, diagonals, diagonal_cost, weights, max_cost)
     cdef Watch watch = new_watch(NULL)
     cdef Status status
+    query.starts = cells_of(starts, &start)
     with nogil:
         if query.moves.weights.values == NULL:
             status = wavefront.find_distances(&query, &field[0, 0], &watch)
@@ -45,28 +34,24 @@ def fill_distances(
     raise_for(status)
 
 
-def fill_flow(
-    const uint8_t[:, ::1] walls not None,
-    goals,
-    int diagonals,
-    double diagonal_cost,
-    weights,
-    uint8_t[:, ::1] field not None,
-):
+def fill_flow(walls, goals, diagonals, diagonal_cost, weights, uint8_t[:, ::1] field not None):
     """Write each cell's next step towards the goals into `field`, which is all zero."""
     cdef int64_t goal
-    cdef Query query = Query(
-        grid_of(walls),
-        Cells(NULL, 0),
-        cells_of(goals, &goal),
-        moves_of(diagonals, diagonal_cost, weights),
-        INFINITY,
-    )
+    cdef Query query = query_of(walls, diagonals, diagonal_cost, weights, INFINITY)
     cdef Watch watch = new_watch(NULL)
     cdef Status status
+    query.goals = cells_of(goals, &goal)
     with nogil:
         if query.moves.weights.values == NULL:
             status = wavefront.find_flow(&query, &field[0, 0], &watch)
         else:
             status = weighted_fields.find_flow(&query, &field[0, 0], &watch)
     raise_for(status)
+
+
+cdef Query query_of(
+    const uint8_t[:, ::1] walls, int diagonals, double diagonal_cost, weights, double max_cost
+) except *:
+    # As yet without ends.
+    cdef Cells none = Cells(NULL, 0)
+    return Query(grid_of(walls), none, none, moves_of(diagonals, diagonal_cost, weights), max_cost)

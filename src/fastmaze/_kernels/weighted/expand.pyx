@@ -30,6 +30,9 @@ from fastmaze._kernels.weighted.front cimport (
     steps_at_edge,
 )
 
+cdef enum:
+    LOOK_AHEAD = 6  # entries
+
 # The loops are compiled for each common type of weights that lie row after row, and once for all
 # other Weights.
 ctypedef fused Weight:
@@ -39,6 +42,18 @@ ctypedef fused Weight:
     int32_t
     uint8_t
     Weights
+
+# Likewise for each kind of search. These types hold nothing: they only name the kind.
+ctypedef struct FourMoves:
+    char unused
+ctypedef struct FourMovesAimed:  # with an estimate
+    char unused
+ctypedef struct EightMoves:
+    char unused
+ctypedef fused Kind:
+    FourMoves
+    FourMovesAimed
+    EightMoves
 
 ctypedef struct Offers:
     uint64_t labels[8 * BATCH + 1]
@@ -65,24 +80,23 @@ cdef void expand(Front* front, Entry* batch, int count) noexcept nogil:
 
 
 cdef void expand_on(Front* front, Entry* batch, int count, const Weight* weights) noexcept nogil:
-    # Each flag is passed as a constant, so that the compiler makes a loop for it.
     cdef Offers offers
     if front.land.moves.diagonals == NO_DIAGONALS:
         if front.land.estimate.least > 0:
-            count = offer_four(front, batch, count, &offers, False, True)
+            count = offer_four(front, batch, count, &offers, <FourMovesAimed*>NULL)
         else:
-            count = offer_four(front, batch, count, &offers, False, False)
-        enqueue(front, &offers, accept(front, &offers, count, False), weights)
+            count = offer_four(front, batch, count, &offers, <FourMoves*>NULL)
+        enqueue(front, &offers, accept(front, &offers, count, <FourMoves*>NULL), weights)
         return
     if front.side == FROM_START:
         count = offer_eight(front, batch, drop_expanded(front.land, batch, count), &offers, weights)
     else:
-        count = offer_four(front, batch, count, &offers, True, False)
-    enqueue(front, &offers, accept(front, &offers, count, True), weights)
+        count = offer_four(front, batch, count, &offers, <EightMoves*>NULL)
+    enqueue(front, &offers, accept(front, &offers, count, <EightMoves*>NULL), weights)
 
 
 cdef int offer_four(
-    Front* front, const Entry* batch, int count, Offers* offers, bint has_diagonals, bint estimates
+    Front* front, const Entry* batch, int count, Offers* offers, const Kind* kind
 ) noexcept nogil:
     # Offer each key to the four straight, or the four diagonal, neighbours of its cell, and return
     # the number of offers. An entry that has been outbid is not looked for: it makes none.
@@ -94,18 +108,17 @@ cdef int offer_four(
     cdef Py_ssize_t i, made = 0, cols = land.grid.cols
     cdef const Py_ssize_t* steps
     cdef int d
-    if estimates:
+    if Kind is FourMovesAimed:
         goal_row, goal_col = land.estimate.row * cols, across(front, land.estimate.col)
-    for i in range(count):
-        prefetch_around(labels + <uint32_t>batch[i].cell, cols)
     for i in range(count):
         if unlikely(bits_of(batch[i].key) >= ceiling):
             continue
-        cell, first = <uint32_t>batch[i].cell, batch[i].cell >> 32 if has_diagonals else 0
+        cell, first = <uint32_t>batch[i].cell, batch[i].cell >> 32 if Kind is EightMoves else 0
         highest = max(highest, bits_of(batch[i].key))
         steps = steps_at(front, cell) + first
+        prefetch_around(land, <uint32_t>batch[min(i + LOOK_AHEAD, count - 1)].cell)
         bids[0] = bids[1] = bids[2] = bids[3] = label_of(batch[i].key)
-        if estimates:  # A step away from the goal is a detour of two steps.
+        if Kind is FourMovesAimed:  # A step away from the goal is a detour of two steps.
             land.marks[cell] |= EXPANDED
             far, place = label_of(batch[i].key + 2 * land.estimate.least), across(front, cell)
             bids[EAST] = bids[EAST] if place < goal_col else far
@@ -128,7 +141,7 @@ cdef int drop_expanded(const Land* land, Entry* batch, int count) noexcept nogil
         cell = batch[i].cell
         if unlikely(bits_of(batch[i].key) >= ceiling):
             continue
-        prefetch_around(land.labels + cell, land.grid.cols)
+        prefetch_around(land, cell)
         mark = marks[cell]
         marks[cell], batch[kept].cell = mark | EXPANDED, cell
         kept += not mark & EXPANDED
@@ -164,10 +177,15 @@ cdef inline int offer_eight(
     return made
 
 
-cdef inline void prefetch_around(const uint64_t* label, Py_ssize_t cols) noexcept nogil:
-    prefetch(label - cols)
-    prefetch(label)
-    prefetch(label + cols)
+cdef inline void prefetch_around(const Land* land, Py_ssize_t cell) noexcept nogil:
+    cdef Py_ssize_t above = cell - land.grid.cols, below = cell + land.grid.cols
+    prefetch(land.labels + above)
+    prefetch(land.labels + cell)
+    prefetch(land.labels + below)
+    prefetch(land.marks + above)
+    prefetch(land.marks + below)
+    prefetch(land.grid.cells + above)
+    prefetch(land.grid.cells + below)
 
 
 cdef inline bint is_inner(const Front* front, uint64_t cell) noexcept nogil:
@@ -198,7 +216,7 @@ cdef inline Py_ssize_t offer(
     return made + (old < label)
 
 
-cdef int accept(Front* front, Offers* offers, int count, bint has_diagonals) noexcept nogil:
+cdef int accept(Front* front, Offers* offers, int count, const Kind* kind) noexcept nogil:
     # Write the labels. Keep the steps of the offers that win an open cell, and return their number.
     cdef uint64_t* labels = front.land.labels
     cdef const uint8_t* walls = front.land.grid.cells
@@ -210,7 +228,7 @@ cdef int accept(Front* front, Offers* offers, int count, bint has_diagonals) noe
         step, label = offers.steps[i], offers.labels[i]
         cell = step >> 3
         old = labels[cell] ^ flip
-        if has_diagonals:
+        if Kind is EightMoves:
             beside = front.beside[step & 7]
             label &= -<uint64_t>(
                 (walls[cell + beside[0]] == 0) + (walls[cell + beside[1]] == 0) >= needed
@@ -244,6 +262,8 @@ cdef void enqueue(
         cell = step >> 3
         waste += marks[cell] & telltale
         marks[cell] = step & 7 | side
+        prefetch(labels + cell + cols)
+        prefetch(labels + cell - cols)
         if Weight is not Weights:
             prefetch(weights + cell + cols)
             prefetch(weights + cell - cols)

@@ -28,7 +28,7 @@ cdef enum:
     UNCLAIMED = FROM_START | FROM_GOAL
     LOW_BITS = 0x3F
     RING = 32     # Weights are below this, so the times of two neighbours differ within LOW_BITS.
-    SLICE = 256   # spots that are expanded together
+    SLICE = 64    # spots that are expanded together
 
 ctypedef struct Bucket:
     Buffer spots
@@ -118,12 +118,14 @@ cdef inline bint expand(
     cdef Py_ssize_t[4 * SLICE + 1] claims  # 256 * spot + what the cell held
     cdef Py_ssize_t i, spot, claimed = 0, pitch = s.board.pitch
     cdef uint8_t bit = side.bit
-    for i in range(count):
+    for i in range(count):  # This pass also brings their neighbours into the cache.
         spot = spots[i]
         if unlikely(
             not cells[spot + 1] & cells[spot + pitch] & cells[spot - 1] & cells[spot - pitch] & bit
         ):
             look_round(s, which, spot, time)
+    for i in range(count):
+        spot = spots[i]
         claimed = claim(cells, spot + 1, bit, claims, claimed)
         claimed = claim(cells, spot + pitch, bit, claims, claimed)
         claimed = claim(cells, spot - 1, bit, claims, claimed)
@@ -140,7 +142,7 @@ cdef inline Py_ssize_t claim(
 ) noexcept nogil:
     # Everything is written either way, so there is no branch to mispredict.
     cdef size_t cell = cells[spot], is_new = cell > UNCLAIMED
-    cells[spot] = cell ^ (-is_new & (bit ^ UNCLAIMED))
+    cells[spot] = bit if is_new else cell
     claims[claimed] = 256 * spot + cell
     return claimed + is_new
 
