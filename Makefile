@@ -6,7 +6,7 @@ BIN = $(VENV)/bin
 PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 CYTHON_FILES := $(shell find src examples -name '*.pyx' -o -name '*.pxd')
 COMPILED_FILES := $(filter src/%,$(CYTHON_FILES)) $(shell find src -name '*.h')
-STUBBED := $(subst /,.,$(patsubst src/%.pyi,%,$(shell find src -name '*.pyi')))
+STUBBED := $(subst /,.,$(patsubst src/%.pyi,%,$(shell find src -name '*.pyi' ! -name '__init__.*')))
 
 .PHONY: demo build test lint stubtest bench dist installs versions portable sanitize clean
 
