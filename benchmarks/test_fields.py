@@ -34,7 +34,11 @@ def test_reachable(runner, family):
     return flood(runner, family)
 
 
-@race("reachable, other grids", families.UNUSUAL, Against("opencv"))
+# OpenCV's fill is wrong on these two strips, which are over 65,535 cells long.
+OTHERS = [family for family in families.UNUSUAL if family not in ("flat", "tall")]
+
+
+@race("reachable, other grids", OTHERS, Against("opencv"))
 def test_reachable_others(runner, family):
     return flood(runner, family)
 
