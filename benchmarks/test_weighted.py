@@ -12,7 +12,7 @@ CASES = {
 }
 UNUSUAL = {
     "1e-12 to 1e12": lambda rng: 10 ** rng.uniform(-12, 12, (SIZE, SIZE)),
-    "a third zeros": lambda rng: rng.integers(0, 3, (SIZE, SIZE)),
+    "a third nearly free": lambda rng: rng.choice([1e-9, 1, 2], (SIZE, SIZE)),
     "1 to 1.1": lambda rng: rng.uniform(1, 1.1, (SIZE, SIZE)),
     "1 with patches of 5": lambda rng: np.where(families.weights("terrain") > 7, 5, 1),
 }
