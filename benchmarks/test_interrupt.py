@@ -3,13 +3,14 @@
 import signal
 from contextlib import suppress
 from functools import lru_cache, partial
+from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import numpy as np
 
 import fastmaze as fm
 from benchmarks.harness import measure
-from tests.calls import CALLS, scene
+from tests.calls import CALLS, readers, scene
 from tests.isolation import alarm, ctrl_c, timer
 
 pytestmark = timer
@@ -77,6 +78,12 @@ CONVERSIONS = {
 @measure("Ctrl-C, reading 12,001² input", CONVERSIONS, unit="ms", at_most=TARGET)
 def test_conversion(prepare):
     return longest_wait(prepare(cached_scene("clutter", 12_001)))
+
+
+@measure("Ctrl-C, reading a 4001² maze", ["parse", "load"], unit="ms", at_most=TARGET)
+def test_reader(name):
+    with TemporaryDirectory() as folder:
+        return longest_wait(readers(cached_scene("maze", 4001), folder)[name])
 
 
 BATCHES = {

@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +45,18 @@ def far_row(s):
     mask = np.zeros(s.grid.shape, bool)
     mask[s.goal[0], s.goal[1] // 2 :] = True
     return mask
+
+
+def as_text(grid):
+    codes = np.pad(np.where(grid, *b"#.").astype(np.uint8), [(0, 0), (0, 1)], constant_values=10)
+    return codes.tobytes().decode()
+
+
+def readers(s, folder):
+    """Calls that read the scene back: from text, and from a picture."""
+    text, picture = as_text(s.grid), Path(folder, "maze.bmp")
+    fm.draw(s.grid, scale=2).save(picture)
+    return {"parse": lambda: fm.parse(text).grid, "load": lambda: fm.load(picture).grid}
 
 
 def indexed(s, search=fm.shortest_path, **options):

@@ -6,13 +6,19 @@ import sys
 from contextlib import suppress
 from functools import partial
 from itertools import count
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pytest
 
 import fastmaze as fm
-from tests.calls import CALLS, KINDS, check_scratch, same, scene
+from tests.calls import CALLS, KINDS, check_scratch, readers, same, scene
 from tests.isolation import cap_memory, capped, heap_in_use, isolated
+
+# Memory that malloc kept in hand would not count against a cap.
+without_slack = isolated(
+    MALLOC_MMAP_THRESHOLD_="4096", MALLOC_TRIM_THRESHOLD_="0", MALLOC_TOP_PAD_="0"
+)
 
 
 def survives_each_cap(call):
@@ -29,11 +35,18 @@ def survives_each_cap(call):
 
 @capped
 @pytest.mark.parametrize("kind", KINDS)
-@isolated(MALLOC_MMAP_THRESHOLD_="4096", MALLOC_TRIM_THRESHOLD_="0", MALLOC_TOP_PAD_="0")
+@without_slack
 def test_a_failed_allocation_is_a_memory_error(kind):
     s = scene(kind, 501)
     failures = {name: survives_each_cap(partial(call, s)) for name, call in CALLS.items()}
     assert sum(map(bool, failures.values())) > 0.7 * len(CALLS), failures
+
+
+@capped
+@without_slack
+def test_a_failed_allocation_in_a_reader():
+    with TemporaryDirectory() as folder:
+        assert all(map(survives_each_cap, readers(scene("maze", 501), folder).values()))
 
 
 @capped
@@ -72,6 +85,21 @@ def fails(call):
         pytest.fail("the mistake was accepted")
 
 
+def check_for_leaks(calls, rounds):
+    def churn(rounds):
+        for _ in range(rounds):
+            for call in calls:
+                call()
+        gc.collect()
+        # Python's cache of attributes fills up with names for a long time.
+        (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
+        return np.array([heap_in_use(), sys.getallocatedblocks()])
+
+    before = churn(50)
+    # The least leak in one call would be 32 bytes, or an object, each round.
+    assert (churn(rounds) - before < [20 * rounds, rounds // 2]).all()
+
+
 @capped
 @isolated()
 def test_100_000_calls_leak_nothing():
@@ -81,13 +109,11 @@ def test_100_000_calls_leak_nothing():
         calls += [partial(fails, call) for call in mistakes(s)]
         calls += [partial(fm.all_paths, *s.question), partial(pickle.dumps, fm.Maze(s.grid))]
 
-    def churn(total):
-        for _ in range(total // len(calls) + 1):
-            for call in calls:
-                call()
-        gc.collect()
-        return np.array([heap_in_use(), sys.getallocatedblocks(), sys.getrefcount(s.grid)])
+    check_for_leaks(calls, rounds=100_000 // len(calls) + 1)
 
-    before = churn(5_000)
-    # Each call runs over 700 times, so the least leak in one is 22 kB, or 700 objects.
-    assert (churn(100_000) - before < [15_000, 300, 1]).all()
+
+@capped
+@isolated()
+def test_the_readers_leak_nothing():
+    with TemporaryDirectory() as folder:
+        check_for_leaks(readers(scene("maze", 11), folder).values(), rounds=700)

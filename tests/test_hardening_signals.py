@@ -3,11 +3,13 @@
 import threading
 import traceback
 from functools import cache, partial
+from unittest import mock
 
 import numpy as np
 import pytest
 
 import fastmaze as fm
+from fastmaze import generators
 from tests.calls import CALLS, check_scratch, scene
 from tests.isolation import ctrl_c, isolated, timer
 
@@ -32,7 +34,7 @@ def test_ctrl_c_stops_each_search_and_generator():
     # Kernels listen 25 times a second, so the grid grows until the call lasts long enough.
     large = cache(partial(scene, "cut"))
     for name, call in CALLS.items():
-        sides = 2001, 4001, 8001, 16001
+        sides = 2001, 4001, 8001, 16001, 24001
         assert any(is_stopped_in_a_kernel(partial(call, large(side))) for side in sides), name
     check_scratch()
     assert fm.solve([[0, 0]]).tolist() == [[0, 0], [0, 1]]
@@ -45,6 +47,12 @@ def test_ctrl_c_stops_the_look_for_default_ends():
     assert is_stopped_in_a_kernel(partial(fm.reachable, walls))
 
 
+def interrupt(batch, workers):
+    with pytest.raises(KeyboardInterrupt), ctrl_c(0.05):
+        batch(workers=workers)
+    assert threading.active_count() == 1
+
+
 @pytest.mark.parametrize("workers", [1, 3])
 @isolated()
 def test_ctrl_c_stops_every_worker_of_a_batch(workers):
@@ -54,9 +62,9 @@ def test_ctrl_c_stops_every_worker_of_a_batch(workers):
     for batch in (
         partial(fm.solve_many, np.broadcast_to(s.grid, (many, *s.grid.shape)), s.start, s.goal),
         partial(fm.shortest_path_many, s.grid, starts, goals, weights=s.weights),
-        partial(fm.generate_many, 200, 1000, algorithm="wilson"),
     ):
-        with pytest.raises(KeyboardInterrupt), ctrl_c(0.05):
-            batch(workers=workers)
-        assert threading.active_count() == 1
+        interrupt(batch, workers)
+    with mock.patch.object(generators, "fill", wraps=generators.fill) as fill:
+        interrupt(partial(fm.generate_many, 200, 1000, algorithm="wilson"), workers)
+    assert fill.call_count < 100
     check_scratch()

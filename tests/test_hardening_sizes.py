@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import fastmaze as fm
-from tests.calls import GENERATORS, PATHS, SEARCHES, same, scene
+from tests.calls import GENERATORS, PATHS, SEARCHES, as_text, same, scene
 from tests.isolation import isolated
 
 WHOLE_GRID = {
@@ -68,6 +68,8 @@ def test_a_single_line(shape):
     assert answers["distance_field, weights"].max() == s.weights.ravel()[1:].sum()
     for name in "flow_field", "flow_field, weights":
         assert answers[name].ravel().tolist() == [int(shape[1] == 1)] * 70_000 + [8]
+    assert fm.path_cost(s.grid, line) == len(fm.directions(line)) == 70_000
+    assert np.array_equal(fm.parse(as_text(s.grid)).grid, s.grid)
     for name, call in GENERATORS.items():
         assert len(fm.solve(call(s))) == 70_001, name
 
@@ -81,11 +83,13 @@ def test_work_that_is_cut_into_pieces_joins_up():
             assert (len(path) - 1, *map(tuple, path[[0, -1]])) == (steps, start, goal)
     grid[2, far - 5] = 1
     assert not grid[tuple(fm.shortest_path(grid, *ends, connectivity=8).T)].any()
-    assert fm.Maze(grid, goal=np.ones(grid.shape, bool)[:, ::-1]).goal[-5, 1] == far - 4
+    mask = np.zeros(grid.shape, bool, "F")
+    mask[:, ::99_999] = mask[2, far - 5] = True
+    assert np.array_equal(fm.Maze(grid, goal=mask).goal, np.argwhere(mask & (grid == 0)))
 
-    masked = np.ma.array(np.zeros(grid.shape), mask=grid)
+    masked = np.ma.array(np.zeros_like(grid), mask=grid)
     assert np.array_equal(fm.Maze(masked).grid, grid)
-    assert np.array_equal(fm.Maze(None, weights=masked).grid, grid)
+    assert np.array_equal(fm.Maze(None, weights=masked[:, -99_999:]).grid, grid[:, -99_999:])
     grid[:] = 1
     grid[1, 9:11] = 0
     assert fm.solve(grid).tolist() == [[1, 9], [1, 10]]
