@@ -79,6 +79,7 @@ PATHS = {
     "shortest_path, any cost": lambda s: fm.shortest_path(*s.question, **SQUEEZE, diagonal_cost=3),
     "shortest_path, masks": lambda s: fm.shortest_path(s.grid, far_row(s), [s.start, s.start]),
     "shortest_path, weights": lambda s: fm.shortest_path(*s.question, weights=s.weights),
+    "shortest_path, large weights": lambda s: fm.shortest_path(*s.question, weights=20 * s.weights),
     "shortest_path, both": lambda s: fm.shortest_path(*s.question, weights=s.weights, **EIGHT),
     "shortest_path, a Maze": indexed,
     "shortest_path, a Maze, 8 moves": lambda s: indexed(s, **EIGHT),

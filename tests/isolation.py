@@ -14,11 +14,10 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 HANG = 300  # seconds
+SANITIZED = "asan" in os.environ.get("LD_PRELOAD", "")
 
 capped = pytest.mark.skipif(
-    sys.platform != "linux"
-    or not hasattr(ctypes.CDLL(None), "mallinfo2")
-    or "asan" in os.environ.get("LD_PRELOAD", ""),
+    sys.platform != "linux" or not hasattr(ctypes.CDLL(None), "mallinfo2") or SANITIZED,
     reason="needs glibc's malloc, which AddressSanitizer replaces",
 )
 timer = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs an interval timer")

@@ -13,7 +13,7 @@ import pytest
 
 import fastmaze as fm
 from tests.calls import CALLS, KINDS, PATHS, SEARCHES, check_scratch, same, scene
-from tests.isolation import isolated
+from tests.isolation import SANITIZED, isolated
 
 ROUNDS = int(os.environ.get("FASTMAZE_ROUNDS", "3"))  # Raise it for a longer hunt.
 
@@ -86,19 +86,19 @@ def test_another_thread_writes_to_the_grid():
 def test_walls_open_where_two_weighted_fronts_meet():
     s = scene("clutter", 101)
     versions = [s.grid.copy(), s.grid[::-1, ::-1].copy(), 0]
-    search_during(s, s.grid, versions, ["shortest_path, weights"] * 100)
+    search_during(s, s.grid, versions, ["shortest_path, large weights"] * 100)
 
 
 @isolated()
 def test_another_thread_writes_to_the_weights():
     names = [name for name in SEARCHES if name.endswith(("weights", "both"))]
     s = scene("clutter", 151)
-    for dtype, values in [
-        (np.uint8, [0, 255]),
-        (np.int64, [-(2**63), 2**63 - 1]),
-        *((float, [value]) for value in (np.nan, np.inf, -1e300, 1e-300)),
+    for unit, values in [
+        (np.uint8(1), [0, 2, 255]),
+        (np.int64(50), [-(2**63), 2**63 - 1]),
+        *((0.5, [value]) for value in (np.nan, np.inf, -1e300, 1e-300)),
     ]:
-        weights = s.weights.astype(dtype)
+        weights = s.weights * np.array([unit])
         spoiled = [np.where(s.weights > 4, value, weights) for value in values]
         search_during(s._replace(weights=weights), weights, [weights.copy(), *spoiled], names)
 
@@ -137,6 +137,7 @@ def test_cells_that_change_between_any_two_lines(spoiled):
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.skipif(SANITIZED, reason="AddressSanitizer's own locks do not survive a fork")
 @isolated()
 def test_a_child_that_is_forked_among_busy_threads():
     s = scene("clutter", 61)
