@@ -127,11 +127,43 @@ def test_a_small_closed_maze_is_not_taken_for_its_negative(rooms, margin):
 
 
 @pytest.mark.parametrize("scale", [1, 5])
-def test_obstacles_without_an_outer_wall_have_no_margin(scale):
-    grid = np.random.default_rng(1).random((30, 40)) < 0.25
-    maze = read(picture(grid, scale))
-    assert np.array_equal(maze.grid, grid.repeat(scale, 0).repeat(scale, 1))
-    assert maze.start is None
+@pytest.mark.parametrize("side", [8, 12, 20, 40])
+@pytest.mark.parametrize("share", [0.05, 0.15, 0.25, 0.4, 0.5])
+def test_obstacles_without_an_outer_wall_have_no_margin(scale, side, share):
+    for seed in range(5):
+        grid = np.random.default_rng(seed).random((side, side + 3)) < share
+        maze = read(picture(grid, scale))
+        assert np.array_equal(maze.grid, grid.repeat(scale, 0).repeat(scale, 1))
+        assert maze.start is None
+
+
+@pytest.mark.parametrize("rooms", [8, 20])
+def test_a_maze_without_an_outer_wall(rooms):
+    for seed in range(4):
+        grid = fastmaze.generate(rooms, seed=seed)[1:-1, 1:-1]
+        assert read(picture(grid)) == fastmaze.Maze(grid)
+
+
+@pytest.mark.parametrize("scale", [1, 4])
+def test_a_caption_below_a_maze_that_touches_three_edges(scale):
+    page = np.pad(GRID, ((0, 8), (0, 0)))
+    page[-4:-2, 10:20:2] = 1
+    maze = read(picture(page, scale))
+    assert (np.array([maze.start, maze.goal]) // scale).tolist() == [[1, 0], [29, 36]]
+
+
+def test_shelves_wider_than_the_aisles_are_walls():
+    shelves = np.tile(np.pad(np.ones((2, 10)), ((0, 1), (0, 1))), (20, 8))
+    grid = np.pad(np.pad(shelves, ((1, 0), (1, 0))), 1, constant_values=1)
+    assert read(picture(grid)) == fastmaze.Maze(grid)
+
+
+@pytest.mark.parametrize("scale", [1, 4])
+@pytest.mark.parametrize("rooms", [3, 4, 7])
+def test_small_light_mazes_in_a_margin_as_thin_as_a_wall(rooms, scale):
+    grid = fastmaze.generate(rooms, seed=1)
+    maze = read(ImageOps.invert(picture(np.pad(grid, 1), scale)))
+    assert np.array_equal(maze.grid[::scale, ::scale], np.pad(grid, 1, constant_values=1))
 
 
 @pytest.mark.parametrize("scale", [1, 6])

@@ -32,7 +32,24 @@ class Outline(NamedTuple):
 
 def find_outline(walls: Grid, scale: Scale) -> Outline:
     """Seal the margin of a maze of any shape. `walls` holds 0 and 1."""
-    return boxed_outline(walls, scale) or _wrapped_outline(walls, scale)
+    if boxed := boxed_outline(walls, scale):
+        return boxed
+    if _has_open_edges(walls, scale):
+        return Outline(walls, None, in_one_piece=False)
+    return _wrapped_outline(walls, scale)
+
+
+def _has_open_edges(walls: Grid, scale: Scale) -> bool:
+    """Whether this is a grid with no outer wall. Dense blocks would pass for a ragged one."""
+    box = _whole(walls)
+    sides = _sides(walls, box)
+    is_small = min(walls.shape) < 9 * sum(scale)
+    if sum(side.any() for side in sides) < (1 if is_small else 3):
+        return False
+    # A round or cross-shaped maze that touches the edges leaves two stretches of each open.
+    is_ragged = 2 * scale.wall >= scale.corridor and len(probes.openings(walls, box, 12)) > 12
+    is_of_cells = scale.wall == scale.corridor or (is_small and max(scale) <= 2 * min(scale))
+    return (is_ragged or is_of_cells) and sum(bool(side.mean() > 0.7) for side in sides) < 3
 
 
 def boxed_outline(walls: Grid, scale: Scale) -> Outline | None:
@@ -114,9 +131,13 @@ def _wrapped_outline(walls: Grid, scale: Scale) -> Outline:
             middles = sorted(nearest_open(sealed, _middle(*gap)) for gap in gaps)
             return Outline(sealed, middles, gaps_may_join=joined)
     box = probes.bounds(walls, 1)
-    # A pattern that is cut off square has a margin even so. Scattered obstacles have none.
+    # A pattern that is cut off square has a margin even so, if that goes all the way round.
     least = 12 * scale.wall
-    if box and all(len(side) > least and side.mean() > 0.15 for side in _sides(walls, box)):
+    if (
+        box
+        and not any(side.any() for side in _sides(walls, _whole(walls)))
+        and all(len(side) > least and side.mean() > 0.15 for side in _sides(walls, box))
+    ):
         walls = _filled_outside(walls, box)
     return Outline(walls, None, in_one_piece=cohesion > 0.6)
 
@@ -153,6 +174,10 @@ def _widest_gap(walls: Grid, scale: Scale) -> int:
 
 def _middle(first: Cell, last: Cell) -> Cell:
     return (first[0] + last[0]) // 2, (first[1] + last[1]) // 2
+
+
+def _whole(walls: Grid) -> Box:
+    return 0, 0, walls.shape[0] - 1, walls.shape[1] - 1
 
 
 def _sides(walls: Grid, box: Box) -> tuple[Bytes, ...]:

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from fastmaze._kernels.picture import probes
 from fastmaze._types import Bytes, Grid
+from fastmaze.fields import reachable
 from fastmaze.io.image.outline import Outline, Scale, boxed_outline, find_outline, unframed
 
 # The evidence that a tone is the walls, in points.
@@ -36,7 +39,12 @@ def choose_walls(
         light = find_outline(walls_for(False), if_light)
     if light is not None and _thinness(if_light):  # Else any light margin would pass for a frame.
         light = unframed(light, if_light)
-    if light is not None and _is_walled(light) and _points(light, if_light, light_rim) > to_beat:
+    if (
+        light is not None
+        and _is_walled(light)
+        and _points(light, if_light, light_rim) > to_beat
+        and _has_corridors(light, if_light)
+    ):
         return False, if_light, light
     return True, if_dark, dark
 
@@ -46,13 +54,45 @@ def _points(outline: Outline, scale: Scale, rim: int) -> int:
     if not _is_walled(outline):
         return points + _IS_LIKE_FLOOR * outline.in_one_piece
     if outline.gaps and len(outline.gaps) == 2 and outline.gaps_may_join:
-        is_large = min(outline.walls.shape) >= 14 * sum(scale)
-        points += _HAS_SURE_GAPS if is_large or outline.fills_picture else _HAS_TWO_GAPS
+        start, goal = outline.gaps
+        is_sure = outline.fills_picture or _is_large(outline, scale)
+        is_sure = is_sure or (
+            not outline.walls[start] and bool(reachable(outline.walls, start)[goal])
+        )
+        points += _HAS_SURE_GAPS if is_sure else _HAS_TWO_GAPS
     elif outline.gaps and len(outline.gaps) <= 2:
         points += _HAS_GAPS
     if rim and not outline.framed:
         points += _RIM_IS_A_WALL if _fits(rim, scale) else _RIM_IS_A_MARGIN
     return points
+
+
+def _has_corridors(outline: Outline, scale: Scale) -> bool:
+    """Whether the floor winds through several rooms and hangs together.
+
+    Obstacles on a light page do not, though the page round them passes for an outer wall.
+    """
+    box = probes.bounds(outline.walls, 0)
+    if box is None:
+        return False
+    top, left, bottom, right = box
+    inner = outline.walls[top : bottom + 1, left : right + 1]
+    floor = inner.size - np.count_nonzero(inner)
+    short, long = ((side + scale.wall) / sum(scale) for side in sorted(inner.shape))  # in rooms
+    least = 2 if outline.gaps else 3
+    if short < least - 0.1 or long < least + 0.9 or 4 * floor < inner.size:
+        return False
+    if outline.gaps and _is_large(outline, scale):
+        return True
+    row = int(np.count_nonzero(inner == 0, axis=1).argmax())
+    columns = np.flatnonzero(inner[row] == 0)
+    gaps = [gap for gap in outline.gaps or [] if not outline.walls[gap]]
+    seeds = gaps[:2] or [(top + row, left + int(columns[len(columns) // 2]))]
+    return bool(np.count_nonzero(reachable(outline.walls, np.array(seeds))) > 0.8 * floor)
+
+
+def _is_large(outline: Outline, scale: Scale) -> bool:
+    return bool(min(outline.walls.shape) >= 14 * sum(scale))
 
 
 def _fits(rim: int, scale: Scale) -> bool:
