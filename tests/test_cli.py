@@ -34,6 +34,12 @@ def run(tmp_path, monkeypatch, capsys):
     sys.set_int_max_str_digits(digits)
 
 
+def test_version(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"fastmaze {fastmaze.__version__}\n"
+
+
 def test_solve(run):
     assert run("solve ring.txt") == "→→●\n █ \n   \n2 steps from 0,0 to 0,2\n"
     assert json.loads(run("solve ring.txt --json --start 1,0 --goal 2,1 --goal 0,2")) == {

@@ -169,7 +169,7 @@ def test_moving_ai_map():
     maze = parse(MAP.replace("\n", "\r\n"))
     assert (maze.grid.tolist(), maze.start, maze.goal) == ([[0, 0, 0, 1], [1, 1, 1, 0]], None, None)
     assert parse(MAP, walls="@OT").grid[1].tolist() == [1, 1, 0, 0]
-    with pytest.raises(ValueError, match="no default ends"):
+    with pytest.raises(ValueError, match="does not show both ends"):
         fastmaze.solve(maze)
 
 
@@ -243,7 +243,7 @@ def test_ros_coordinates(ros):
     assert maze.to_world((0, 3)) == pytest.approx((-0.825, 2.075))
     with pytest.raises(ValueError, match="outside the map"):
         maze.to_cell((-1.01, 2))
-    with pytest.raises(ValueError, match="no default ends"):
+    with pytest.raises(ValueError, match="does not show both ends"):
         fastmaze.solve(maze)
 
     turned = pickle.loads(pickle.dumps(ros(np.full((2, 4), 255), origin=[0, 0, math.pi / 2])))

@@ -83,7 +83,7 @@ def _default_pair(
     find_pair: PairFinder,
 ) -> tuple[int, int]:
     if isinstance(grid, Maze) and not grid._default_pair:
-        why = getattr(grid, "_why_no_ends", "this map has no default ends")
+        why = getattr(grid, "_why_no_ends", "the maze's file does not show both ends")
         raise ValueError(f"{why}; pass start and goal, each as (row, col)")
     pair = find_pair(walls, starts, goals)
     if pair is None:

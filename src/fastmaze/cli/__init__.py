@@ -14,7 +14,7 @@ _INTERRUPTED = 130
 _ADVICE = {
     "pass start and goal, each as (row, col)": "pass --start ROW,COL and --goal ROW,COL",
     "with walls=": "with --walls",
-    "if nonzero means open in yours, pass grid == 0": "if 0 is wall in yours, pass --walls 0",
+    "if nonzero means open in yours, pass grid == 0": "for text with 0 as wall, pass --walls 0",
 }
 
 
