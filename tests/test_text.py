@@ -89,6 +89,7 @@ CHANGES = {
     "comments": lambda text: f"# Maze 1\n#\n# by hand\n#\n{text}\n\n// the end\n",
     "banner": lambda text: f"{'#' * 40}\n# Level one\n{'#' * 40}\n{text}",
     "fence": lambda text: f"```\n{text}\n```",
+    "no-break spaces": lambda text: text.replace(" ", "\xa0"),
     "size": lambda text: f"5 9\n{text}",
     "size, width first": lambda text: f"9,5\n{text}",
     "size in a comment": lambda text: f"# size 5 x 9\n{text}",
@@ -212,6 +213,20 @@ def test_other_ends_in_numbers_are_asked_for(ends, verdict):
     assert len(fastmaze.shortest_path(maze, (1, 1), (3, 7))) == 13
 
 
+@pytest.mark.parametrize("between", ["", " ", ","])
+@pytest.mark.parametrize("walls", [None, "1"])
+def test_digits_as_marks(between, walls):
+    for marks in ("23", "29"):
+        assert parse(spelled("1", "0", between, marks=marks), walls=walls) == MAZE
+    assert parse(spelled("1", "0", between, marks="09"), walls=walls) == Maze(GRID, goal=(3, 7))
+    assert parse(spelled("1", "0", between, marks="23"), walls="123").grid[1, 1] == 1
+
+
+def test_a_maze_needs_no_bottom_wall():
+    assert parse(PLAIN[:-10]) == Maze(GRID[:4], start=(1, 1), goal=(3, 7))
+    assert parse(spelled("1", "0", marks="00")[:-10]) == Maze(GRID[:4])
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -228,7 +243,8 @@ def test_other_ends_in_numbers_are_asked_for(ends, verdict):
         ("0 1 x\n0 0 1", "line 1: 'x' in column 3"),
         ("3 5\n2 7", "line 1: .*wall, floor or an end"),
         ("1111111\n1001 01\n1111111", "line 2: a cell is missing"),
-        (spelled("1", "0", " ", marks="23"), "line 2: '2' in column 2 may be a wall"),
+        (spelled("1", "0", " ", marks="55"), "line 2: '5' in column 2 may be a wall"),
+        ("# #####\n#      #\n" + "# # # #\n" * 4 + "##### #", "line 2: row 2 has 8 cells"),
         (PLAIN.replace("E", "?"), "line 4: '\\?' in column 8 is not known"),
         (PLAIN.replace("E", "X"), "line 4: 'X'"),
         (PLAIN.replace("E", "B"), "line 4: 'B' .* does not go with"),
@@ -236,7 +252,7 @@ def test_other_ends_in_numbers_are_asked_for(ends, verdict):
         (PLAIN.replace("###", "#hi", 1), "line 1: 'h'"),
         (PLAIN.replace("\n", "  top wall\n", 1), "line 1: "),
         (PLAIN.replace("#.#.#.#.#", "the middle"), "line 3: .*between lines"),
-        (PLAIN[:-10], "line 4: .*cut short; if it is whole, put the line 'rows: 4'"),
+        (PLAIN[:-20], "line 3: .*cut short; if it is whole, put the line 'rows: 3'"),
         ("wwwww\nwcccw\nwwwcw", "line 2: 'c'"),
         ("     S\n+  +--+\n|     |\n+--+--+", "line 1: .*not in front of a door"),
         (PLAIN[:-4], "line 5: .*cut short"),

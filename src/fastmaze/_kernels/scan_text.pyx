@@ -108,8 +108,6 @@ cdef uint8_t symbol_of(Text text, Py_ssize_t size, uint32_t* wide) noexcept nogi
         return UNREADABLE
     for i in range(size):
         packed = packed << 8 | text[i]
-    if packed == 0xC2A0:  # Web pages keep their spaces as no-break spaces.
-        return BLANK
     for i in range(NUMBER - FIRST_WIDE):
         if wide[i] == packed or wide[i] == 0:
             wide[i] = packed

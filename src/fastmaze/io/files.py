@@ -19,6 +19,8 @@ from fastmaze.maze import Maze
 FileName: TypeAlias = str | os.PathLike[str]
 
 _HEAD_BYTES = 4096
+_NO_BREAK_SPACE = "\xa0".encode()  # Text that is pasted from a web page has these for spaces.
+_PASTED_BYTES = 1 << 16
 _PICTURE = (
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|(?s:BM....\0\0\0\0)|P[1-6]\s+(#.*\s+)*+\d+\s+(#.*\s+)*+\d"
 )
@@ -156,6 +158,8 @@ def _parse(data: Bytes, walls: str | None) -> Maze:
 
 
 def _lines_of(data: Bytes) -> Lines:
+    if _NO_BREAK_SPACE in data[:_PASTED_BYTES].tobytes():
+        data = np.frombuffer(data.tobytes().replace(_NO_BREAK_SPACE, b" "), np.uint8)
     lines = Lines.split(data)
     if len(lines.inked()) == 0:
         raise ValueError("there is no maze: the text is empty")

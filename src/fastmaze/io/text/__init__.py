@@ -38,7 +38,7 @@ def read_text(lines: Lines, walls: str | None) -> Maze:
 
 def write_text(stream: BinaryIO, maze: Maze, symbols: str = ".#", separator: str = "") -> None:
     """Write the ends as S and E, or above the maze if one cell would need both letters."""
-    if notes.seems_cut_short(maze.grid):
+    if notes.seems_cut_short(maze.grid, maze.start, maze.goal):
         stream.write(b"# rows: %d, columns: %d\n" % maze.shape)
     ends = {"S": maze.start, "E": maze.goal}
     marks = {mark: np.reshape(cells, (-1, 2)) for mark, cells in ends.items() if cells is not None}

@@ -98,6 +98,11 @@ def _floored(table: Table, lines: Lines, walls: str | None) -> Table:
     if rows > 3 and open_rows <= min(3, rows // 3) and widths[-1] < cols - 2:
         raise body.fault(-1, "the last row stops early, so the maze seems to be cut short")
     cells = table.cells
+    # Filling the other rows to match would open a way round the outside.
+    if rows > 5 and open_rows == rows - 1 and widths.min() < cols and cols > 5:
+        row = int(table.widths.argmax())
+        if np.count_nonzero(widths == cols - 1) > 0.8 * rows and is_wall(cells[:, 0]):
+            raise body.fault(row, f"row {row + 1} has {cols} cells, but others have {cols - 1}")
     if widths.min() == widths.max() > cols and not is_wall(cells[:, -1]):
         cells = np.pad(cells, ((0, 0), (0, widths[0] - cols)), constant_values=_BLANK)
 

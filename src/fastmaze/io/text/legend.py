@@ -12,6 +12,7 @@ ARROWS = "→↓←↑↘↙↖↗●"  # the path of `render`
 BOX = "".join(map(chr, range(0x2500, 0x2580)))
 
 _GOALS_OF = {"S": "EGF", "A": "B"}
+_DIGIT_MARKS = ("23", "29", "9")
 _DIGITS = frozenset("123456789" + NUMBER)
 _BLOCKS = frozenset("█▓▒▀▄▌▐▇▉▊■◼⬛🧱")
 _STROKES = frozenset("+-|=_" + BOX)
@@ -73,6 +74,8 @@ def wall_symbols(table: Table, walls: str | None) -> set[str]:
 
 def marked_ends(table: Table, walls: str | None) -> tuple[AnyArray | None, AnyArray | None]:
     """The (k, 2) cells that are marked as start and as goal, each None if there is none."""
+    if digits := _digit_marks(table, walls):
+        return table.find("2") if len(digits) == 2 else None, table.find(digits[-1])
     if _is_pacman(table):
         food = "." in table.counts and " " in table.counts
         return table.find("P"), table.find(".") if food else None
@@ -90,8 +93,18 @@ def marked_ends(table: Table, walls: str | None) -> tuple[AnyArray | None, AnyAr
 
 
 def _ink(table: Table, walls: str | None) -> set[str]:
-    marks = set(MARKS + ARROWS + " " + ("P" if _is_pacman(table) else ""))
-    return table.counts.keys() - (marks - set(walls or ""))
+    marks = MARKS + ARROWS + " " + _digit_marks(table, walls) + "P" * _is_pacman(table)
+    return table.counts.keys() - (set(marks) - set(walls or ""))
+
+
+def _digit_marks(table: Table, walls: str | None) -> str:
+    """The digits that mark the ends among 0 and 1, if any: each occurs once, the goal last."""
+    counts = table.counts
+    others = "".join(sorted(counts.keys() - set("01 ")))
+    if others not in _DIGIT_MARKS or set(others) & set(walls or ""):
+        return ""
+    is_binary = counts.get("0", 0) >= 2 and counts.get("1", 0) >= 4
+    return others if is_binary and all(counts[digit] == 1 for digit in others) else ""
 
 
 def _is_pacman(table: Table) -> bool:

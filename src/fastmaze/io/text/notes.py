@@ -34,9 +34,9 @@ def exact_ends(starts: AnyArray, goals: AnyArray) -> str:
     )
 
 
-def seems_cut_short(grid: AnyArray) -> bool:
-    """Whether the last row looks like an inner row of a maze that is otherwise walled."""
-    if len(grid) < 3 or grid.shape[1] < 7:
+def seems_cut_short(grid: AnyArray, start: object, goal: object) -> bool:
+    """Whether a walled maze has lost both its bottom wall and one of its two marks."""
+    if (start is None) == (goal is None) or len(grid) < 3 or grid.shape[1] < 7:
         return False
     doors = np.count_nonzero(np.concatenate([grid[0], grid[1:, 0], grid[1:, -1]]) == 0)
     floor = grid[-1] == 0
@@ -77,10 +77,10 @@ def make_maze(
         written = dict(zip(ends, pairs, strict=False)) or written
         at_ends = at_numbers if pairs else at_ends
         sized |= len(numbers) > 2 * len(pairs)
-    if body is not None and not sized and seems_cut_short(grid):
+    if body is not None and not (sized or written) and seems_cut_short(grid, *ends.values()):
         raise body.fault(
             -1,
-            "the maze is walled on three sides but not at the bottom, so it seems to be cut short; "
+            "the maze has only one marked end and no bottom wall, so it seems to be cut short; "
             f"if it is whole, put the line 'rows: {len(grid)}' above it",
         )
     written = {name: cell for name, cell in written.items() if ends[name] is None}
