@@ -35,6 +35,13 @@ def test_timeout(job):
         HARD[job](timeout=0.05)
 
 
+def test_a_tour_times_out_inside_a_search():
+    grid = np.zeros((3000, 3000), np.uint8)
+    grid[0, -2] = grid[1, -1] = 1  # So a search that ran to its end would answer None.
+    with pytest.raises(TimeoutError):
+        shortest_tour(grid, [(0, 2999)], connectivity=8, diagonal_cost=0.3, timeout=0.02)
+
+
 @jobs
 def test_max_memory(job):
     with pytest.raises(MemoryError, match="max_memory allows 1,000,000 bytes"):

@@ -70,6 +70,12 @@ def test_too_many_stops_are_refused_unless_one_is_out_of_reach():
     assert shortest_tour(grid, grid == 0) is None
 
 
+def test_the_way_back_may_be_far_dearer_than_the_way_out():
+    weights = [[1, 1, 100, 1, 1]]
+    walk = shortest_tour(None, [(0, 0), (0, 4)], (0, 2), (0, 3), weights=weights)
+    assert walk[:, 1].tolist() == [2, 1, 0, 1, 2, 3, 4, 3]
+
+
 def test_a_bad_stop_is_named():
     with pytest.raises(ValueError, match=r"stops\[1\]=\(0, 60\)"):
         shortest_tour(LINE, [(0, 1), (0, 60)])

@@ -9,17 +9,19 @@ import numpy as np
 
 from fastmaze._check.cells import as_indices
 from fastmaze._check.limits import Limits
-from fastmaze._check.moves import SQRT2, as_diagonal_cost, as_diagonals
+from fastmaze._check.moves import SQRT2, Weights, as_diagonal_cost, as_diagonals
 from fastmaze._kernels.default_ends import default_pair
-from fastmaze._kernels.every import stop_order
+from fastmaze._kernels.every import stop_costs, stop_order
 from fastmaze._question import ends_of, only_one, terrain_of
 from fastmaze._types import CellsLike, Ends, Grid, GridLike, Indices, Path
-from fastmaze.fields import distance_field
 from fastmaze.shortest import shortest_path
 
-_WHY = "the work doubles with each stop, and each stop needs a search of the whole grid"
+_WHY = "the work doubles with each stop, and each stop needs a search of the grid"
 _SEARCH_BYTES_PER_CELL = 12  # a distance field, and the scratch of its search
 _HOPELESS_STOPS = 64  # No memory holds the table for these, so more need not be told apart.
+# By way of the start, two stops are at most twice as far apart as the farthest is from it. Weights
+# can make the way back dearer, so this leaves a margin, and a search that falls short is repeated.
+_REACH = 2.5
 
 
 def shortest_tour(
@@ -49,8 +51,7 @@ def shortest_tour(
     [1, 0, 1, 2, 3, 2]
     """
     walls, checked = terrain_of(grid, weights)
-    as_diagonals(connectivity, corners)
-    as_diagonal_cost(diagonal_cost)
+    rules = as_diagonals(connectivity, corners), as_diagonal_cost(diagonal_cost), checked
     starts, goals = ends_of(grid, walls, start, goal, default_pair)
     first = only_one(starts)
     places = np.setdiff1d(as_indices(walls, stops, "stops"), [first])
@@ -68,21 +69,26 @@ def shortest_tour(
         ends = np.column_stack(np.divmod(goals, walls.shape[1]))
         walk = shortest_path(walls, divmod(first, walls.shape[1]), ends, **moves)
     else:
-        route = _best_route(walls, first, places, goals, moves, limits)
+        route = _best_route(walls, first, places, goals, rules, limits)
         walk = None if route is None else _walk(walls, route, moves, limits)
     limits.finish()
     return walk
 
 
 def _best_route(
-    walls: Grid, start: int, stops: Indices, goals: Ends, moves: dict[str, Any], limits: Limits
+    walls: Grid,
+    start: int,
+    stops: Indices,
+    goals: Ends,
+    rules: tuple[int, float, Weights | None],
+    limits: Limits,
 ) -> list[int] | None:
     """The start, the stops in their best order, and the goal to end at."""
     count, exits = len(stops), np.ravel(goals)
 
-    def costs_from(cell: int) -> tuple[Any, int]:
+    def costs_from(cell: int, max_cost: float = math.inf) -> tuple[Any, int]:
         """To each stop and then to the nearest goal; and which goal that is."""
-        field = distance_field(walls, divmod(cell, walls.shape[1]), **moves).reshape(-1)
+        field = stop_costs.costs_from(walls, cell, rules, max_cost, limits)
         nearest = int(exits[field[exits].argmin()])
         return field[np.append(stops, nearest)], nearest
 
@@ -97,7 +103,9 @@ def _best_route(
     legs, nearest_goals = [], []
     for done, stop in enumerate(stops.tolist()):
         limits.tick(searching * done / count)
-        costs, nearest = costs_from(stop)
+        costs, nearest = costs_from(stop, _REACH * float(from_start.max()))
+        if costs.max() == math.inf:
+            costs, nearest = costs_from(stop)
         legs.append(costs)
         nearest_goals.append(nearest)
     order = stop_order.cheapest_order(np.array([*legs, from_start]), limits, searching, 0.9)

@@ -73,8 +73,9 @@ class Limits:
             elif 0.9 * room < most:
                 most, source = 0.9 * room, "the free memory"
         if wanted > most:
+            need = "more memory" if _size(wanted) == _size(most) else f"at least {_size(wanted)}"
             raise MemoryError(
-                f"this needs at least {_size(wanted)}, but {source} allows {_size(most)}: "
+                f"this needs {need}, but {source} allows {_size(most)}: "
                 f"{self._why}; allow more memory or ask a smaller question"
             )
         return int(min(most, max(wanted * 1.25, _ALWAYS_FREE)))

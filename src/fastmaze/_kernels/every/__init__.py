@@ -1,7 +1,7 @@
 """The kernels that consider every path.
 
 `listing` gives the paths one by one, from a `walk` with a `lookahead`; `small_listing` does so for
-grids that fit one word. `stop_order` orders the stops of a tour. `totals` counts paths and finds
+grids that fit one word. `stop_costs` and `stop_order` plan a tour. `totals` counts paths and finds
 the longest, within a `budget`, in stages:
 
 1. `prune` drops the cells that no path can use, and marks those that every path must;
