@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 
 from fastmaze import Maze, distance_field, flow_field, shortest_path
-from tests.oracles import WEIGHTS, assert_cheapest, checked_cost, least_cost, questions
+from tests.oracles import WEIGHTS, assert_cheapest, checked_cost, distances, least_cost, questions
 
 DETOUR = [[0, 0], [1, 0], [1, 1], [1, 2], [0, 2]]
 
@@ -144,3 +144,13 @@ def test_near_ends_on_a_large_grid_may_be_joined_by_a_long_way(gap, connectivity
     path = shortest_path(grid, (1500, 1), (1500, 3), weights=weights, connectivity=connectivity)
     assert (len(path), path[:, 0].max()) == (2 * (gap - 1500) + 3, gap)
     assert path[[0, -1]].tolist() == [[1500, 1], [1500, 3]]
+
+
+@pytest.mark.parametrize("connectivity", [4, 8])
+def test_a_queue_that_fills_with_dear_cells_is_sifted(connectivity):
+    weights = 10 ** np.random.default_rng(8).uniform(-12, 12, (200, 200))
+    weights[0, 0] = weights[:2, 1] = weights[1, 0] = 1e12  # so that the fronts cover everything
+    grid, moves = np.zeros(weights.shape), {"weights": weights, "connectivity": connectivity}
+    assert_cheapest(grid, fastmaze.shortest_path(grid, **moves), (0, 0), (199, 199), **moves)
+    field = fastmaze.distance_field(grid, **moves)
+    np.testing.assert_allclose(field, distances(grid, (0, 0), **moves), rtol=1e-13)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fastmaze._check.moves import SQRT2, as_diagonal_cost, as_diagonals, as_max_cost
-from fastmaze._kernels import dijkstra, flood
+from fastmaze._kernels import cost_fields, flood
 from fastmaze._kernels.default_ends import default_pair
 from fastmaze._question import end_of, terrain_of, walls_of
 from fastmaze._types import Bools, Bytes, CellsLike, Floats, GridLike
@@ -34,7 +34,7 @@ def distance_field(
     limit = as_max_cost(max_cost)
     starts = end_of(grid, walls, start, "start", default_pair)
     field = np.empty(walls.shape) if checked is None else np.zeros(walls.shape)
-    dijkstra.fill_distances(walls, starts, diagonals, diagonal_cost, checked, limit, field)
+    cost_fields.fill_distances(walls, starts, diagonals, diagonal_cost, checked, limit, field)
     return field
 
 
@@ -62,7 +62,7 @@ def flow_field(
     diagonals, diagonal_cost = as_diagonals(connectivity, corners), as_diagonal_cost(diagonal_cost)
     goals = end_of(grid, walls, goal, "goal", default_pair)
     field = np.zeros(walls.shape, np.uint8)
-    dijkstra.fill_flow(walls, goals, diagonals, diagonal_cost, checked, field)
+    cost_fields.fill_flow(walls, goals, diagonals, diagonal_cost, checked, field)
     return field
 
 

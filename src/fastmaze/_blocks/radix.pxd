@@ -6,7 +6,7 @@
 # last in, first out, which is the tie-break that keeps A* heading for its goal.
 
 from libc.stdint cimport uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from fastmaze._blocks.buffer cimport Buffer, new_buffer, reserve
 from fastmaze._blocks.intrinsics cimport highest_bit, lowest_bit
@@ -93,16 +93,3 @@ cdef inline Item pop(Radix* queue) noexcept nogil:
     items[least].next = queue.spare
     queue.spare = least
     return items[least]
-
-
-cdef inline uint64_t key_of(double cost) noexcept nogil:
-    # Floats that are not negative sort as their bits do.
-    cdef uint64_t key
-    memcpy(&key, &cost, 8)
-    return key
-
-
-cdef inline double cost_of(uint64_t key) noexcept nogil:
-    cdef double cost
-    memcpy(&cost, &key, 8)
-    return cost

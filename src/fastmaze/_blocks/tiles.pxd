@@ -51,3 +51,14 @@ cdef inline Py_ssize_t locate(
     row, col = row - tiles.top, col - tiles.left
     bit[0] = <uint64_t>1 << (8 * (row & 7) + (col & 7))
     return 1 + (row >> 3) * tiles.pitch + (col >> 3)
+
+
+cdef inline uint32_t* wake(
+    uint64_t closed, uint64_t* seeds, uint64_t cells, Py_ssize_t tile, uint32_t* end
+) noexcept nogil:
+    # Add cells to a tile's seeds, and the tile to a list if that wakes it. Returns the list's new
+    # end. In a maze, a branch here would be a coin toss.
+    cdef uint64_t before = seeds[0]
+    cells &= ~closed
+    seeds[0], end[0] = before | cells, <uint32_t>tile
+    return end + ((cells != 0) & (before == 0))

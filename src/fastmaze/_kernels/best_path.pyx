@@ -8,11 +8,14 @@ from fastmaze._blocks.types cimport (
     AVOID, DECLINED, NO_DIAGONALS, NO_MEMORY, NO_PATH, OK, SQUEEZE, col_step, row_step,
 )
 from fastmaze._blocks.watch cimport spend, work_done
-from fastmaze._blocks.weights cimport read_weight, weight_address
-from fastmaze._kernels cimport dijkstra, jump_points, lattice, two_stacks
-from fastmaze._kernels.beeline cimport Beeline, add_beeline, beeline, is_clear
+from fastmaze._blocks.weights cimport no_weights, read_weight, weight_address
+from fastmaze._kernels cimport lattice
 from fastmaze._kernels.index.store cimport by_corners, learn, recall
 from fastmaze._kernels.pockets cimport Suspicion, suspect_pockets
+from fastmaze._kernels.unweighted cimport jump_points, two_stacks
+from fastmaze._kernels.unweighted.beeline cimport Beeline, add_beeline, beeline, is_clear
+from fastmaze._kernels.wavefront cimport answers as wavefront
+from fastmaze._kernels.weighted cimport path as weighted
 
 # Searches add up their costs in orders of their own. They look this much past max_cost, and
 # `check_cost` has the last word.
@@ -45,7 +48,9 @@ cdef Status search(const Query* asked, Index* index, Trail* trail, Watch* watch)
     cdef Status status = DECLINED
     query.max_cost *= 1 + SEARCH_SLACK
     suspect_pockets(&suspicion, asked, watch)
-    if query.moves.weights.values == NULL:
+    if 0 < query.moves.weights.least == query.moves.weights.most:  # The same everywhere, or none.
+        query.max_cost /= query.moves.weights.most
+        query.moves.weights = no_weights()
         if query.moves.diagonal_cost >= 2 and query.moves.diagonals != SQUEEZE:
             query.moves.diagonals = NO_DIAGONALS  # Two straight steps are open, and no dearer.
         if query.starts.count == 1:
@@ -56,8 +61,10 @@ cdef Status search(const Query* asked, Index* index, Trail* trail, Watch* watch)
             query.starts, query.goals = asked.starts, asked.goals
             if status == OK:
                 turn_round(trail, query.grid.cols)
-    if status == DECLINED:
-        status = dijkstra.search(&query, trail, watch)
+        if status == DECLINED:
+            status = wavefront.find_path(&query, trail, watch)
+    else:
+        status = weighted.find_path(&query, trail, watch)
     watch.doubt = NULL
     return status
 

@@ -1,27 +1,19 @@
-"""The cells that can be reached, by a flood that fills 8 x 8 cells at a time in one word.
-
-Bit 8 * row + col of a tile's word stands for its cell (row, col). Tiles are read from the grid
-when the flood first comes near them, so a small region costs little on any grid.
-"""
+"""The cells that can be reached, by a flood that fills a tile of 8 x 8 cells at a time."""
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memmove, memset
+from libc.string cimport memcpy, memmove
 
 from fastmaze._blocks.bridge cimport cells_of, grid_of, raise_for
 from fastmaze._blocks.buffer cimport Buffer, new_buffer, release, reserve
-from fastmaze._blocks.intrinsics cimport unlikely, zero_bytes
-from fastmaze._blocks.scratch cimport give_back, is_kept, take_zeroed
+from fastmaze._blocks.intrinsics cimport unlikely
+from fastmaze._blocks.tiles cimport (
+    ALL, EAST_EDGE, STRIP, WEST_EDGE, Tiles, close_tiles, load_strip, locate, open_tiles,
+    read_strip, wake,
+)
 from fastmaze._blocks.types cimport INTERRUPTED, NO_MEMORY, NO_PATH, OK, SQUEEZE, Cells, Grid
 from fastmaze._blocks.watch cimport Watch, new_watch, spend
 
-cdef extern from *:
-    const uint64_t ALL "(~(uint64_t)0)"
-    const uint64_t WEST_EDGE "0x0101010101010101ULL"
-    const uint64_t EAST_EDGE "0x8080808080808080ULL"
-    const uint64_t EVEN_BYTES "0x00FF00FF00FF00FFULL"
-
 cdef enum:
-    STRIP = 16            # tiles of one row that are loaded together
     VISITS_A_ROUND = 512
     NANOSECONDS_A_VISIT = 16
 
@@ -30,14 +22,7 @@ ctypedef struct Tile:
     uint64_t seeds   # where the flood is about to enter; a tile is in the queue while it has any
 
 ctypedef struct Flood:
-    Grid grid
-    # Tiles 1 to `count` cover the grid in rows of `pitch`. The last column of each row lies outside
-    # the grid, and tiles 0 and count + 1 are solid, so no flood leaves it or wraps round.
-    Tile* tiles
-    uint8_t* is_loaded    # of each tile
-    uint32_t* strips      # the first tile of each loaded strip
-    Py_ssize_t pitch, count, strip_count
-    size_t size           # of the scratch block that holds those three
+    Tiles tiles
     Buffer queue          # of tiles, as uint32
     Py_ssize_t head, tail
     # Where a diagonal step needs an open cell beside it, two straight steps lead there as well.
@@ -65,7 +50,7 @@ def fill(const uint8_t[:, ::1] walls not None, starts, int diagonals, reached):
             if status == OK:
                 status = spend(&watch, 8 * VISITS_A_ROUND)
         if status == OK:
-            status = write_out(&flood, &marks[0, 0], &watch)
+            status = write_out(&flood.tiles, &marks[0, 0], &watch)
         close_flood(&flood)
     raise_for(status)
 
@@ -95,24 +80,17 @@ cdef Status probe(const Query* query, int64_t budget) noexcept nogil:
 cdef Status open_flood(
     Flood* flood, Grid grid, int diagonals, Cells sources, Watch* watch
 ) noexcept nogil:
-    cdef Py_ssize_t pitch = grid.cols // 8 + 1, rows = (grid.rows + 7) // 8
-    cdef Py_ssize_t count = rows * pitch, most_strips = rows * ((pitch + STRIP - 1) // STRIP)
-    cdef size_t size = (count + 2) * (sizeof(Tile) + 1) + most_strips * sizeof(uint32_t)
-    cdef Tile* tiles = <Tile*>take_zeroed(size)
-    flood[0] = Flood(
-        grid, tiles, NULL, NULL, pitch, count, 0, size, new_buffer(), 0, 0, diagonals == SQUEEZE
-    )
-    if tiles == NULL or not reserve(&flood.queue, (sources.count + 1) * sizeof(uint32_t)):
+    flood.queue, flood.head, flood.tail = new_buffer(), 0, 0
+    flood.squeezes = diagonals == SQUEEZE
+    cdef Status status = open_tiles(&flood.tiles, &grid, 0, sizeof(Tile) // 8)
+    if status != OK or not reserve(&flood.queue, (sources.count + 1) * sizeof(uint32_t)):
         return NO_MEMORY
-    flood.strips = <uint32_t*>(tiles + count + 2)
-    flood.is_loaded = <uint8_t*>(flood.strips + most_strips)
-    tiles[0].closed = tiles[count + 1].closed = ALL
+    cdef Tile* tiles = <Tile*>flood.tiles.words
     cdef uint32_t* queue = <uint32_t*>flood.queue.data
     cdef uint64_t cell
     cdef Py_ssize_t i, tile
-    cdef Status status = OK
     for i in range(sources.count):
-        tile = locate(flood, sources.at[i], &cell)
+        tile = tile_of(flood, sources.at[i], &cell)
         flood.tail = offer(tiles, tile, cell, queue + flood.tail) - queue
         status = spend(watch, 1)
         if status != OK:
@@ -121,34 +99,23 @@ cdef Status open_flood(
 
 
 cdef void close_flood(Flood* flood) noexcept nogil:
-    cdef Py_ssize_t i, first, count
-    if flood.tiles != NULL and is_kept(flood.size):
-        flood.tiles[0].closed = flood.tiles[flood.count + 1].closed = 0
-        for i in range(flood.head, flood.tail):
-            flood.tiles[(<uint32_t*>flood.queue.data)[i]].seeds = 0
-        for i in range(flood.strip_count):
-            first = flood.strips[i]
-            count = min(<Py_ssize_t>STRIP, flood.count + 1 - first)
-            memset(flood.tiles + first, 0, count * sizeof(Tile))
-            memset(flood.is_loaded + first, 0, count)
-            flood.strips[i] = 0
-    give_back(flood.tiles)
+    cdef Py_ssize_t i
+    for i in range(flood.head, flood.tail):  # A waiting tile may not be loaded, and so not cleared.
+        (<Tile*>flood.tiles.words)[(<uint32_t*>flood.queue.data)[i]].seeds = 0
+    close_tiles(&flood.tiles)
     release(&flood.queue)
 
 
-cdef inline Py_ssize_t locate(const Flood* flood, int64_t cell, uint64_t* bit) noexcept nogil:
-    # The tile of a cell, and its bit there.
-    cdef Py_ssize_t row = cell // flood.grid.cols, col = cell % flood.grid.cols
-    bit[0] = <uint64_t>1 << (8 * (row & 7) + (col & 7))
-    return 1 + (row >> 3) * flood.pitch + (col >> 3)
+cdef inline Py_ssize_t tile_of(const Flood* flood, int64_t cell, uint64_t* bit) noexcept nogil:
+    return locate(&flood.tiles, cell // flood.tiles.grid.cols, cell % flood.tiles.grid.cols, bit)
 
 
 cdef bint has_met(const Flood* flood, Cells cells) noexcept nogil:
     cdef uint64_t cell
     cdef Py_ssize_t i, tile
     for i in range(cells.count):
-        tile = locate(flood, cells.at[i], &cell)
-        if flood.tiles[tile].closed & cell:
+        tile = tile_of(flood, cells.at[i], &cell)
+        if (<Tile*>flood.tiles.words)[tile].closed & cell:
             return True
     return False
 
@@ -169,20 +136,20 @@ cdef Status advance(Flood* flood, int64_t visits) noexcept nogil:
 
 
 cdef inline void visit(Flood* flood, Py_ssize_t visits) noexcept nogil:
-    cdef Tile* tiles = flood.tiles
+    cdef Tile* tiles = <Tile*>flood.tiles.words
     cdef uint32_t* queue = <uint32_t*>flood.queue.data
     cdef uint32_t* head = queue + flood.head
     cdef uint32_t* stop = head + visits
     cdef uint32_t* tail = queue + flood.tail
-    cdef Py_ssize_t tile, north, south, pitch = flood.pitch, solid = flood.count + 1
-    cdef const uint8_t* is_loaded = flood.is_loaded
+    cdef Py_ssize_t tile, north, south, pitch = flood.tiles.pitch, solid = flood.tiles.count + 1
+    cdef const uint8_t* is_loaded = flood.tiles.is_loaded
     cdef bint squeezes = flood.squeezes
     cdef uint64_t free, filled, tall, wide
     while head < stop and head < tail:
         tile = head[0]
         head += 1
         if unlikely(not is_loaded[tile]):
-            load_strip(flood, tile)
+            load_strip(&flood.tiles, tile)
         free = ~tiles[tile].closed
         filled = ALL if free == ALL else spread(tiles[tile].seeds & free, free, squeezes)
         tiles[tile] = Tile(~free | filled, 0)
@@ -204,12 +171,7 @@ cdef inline void visit(Flood* flood, Py_ssize_t visits) noexcept nogil:
 cdef inline uint32_t* offer(
     Tile* tiles, Py_ssize_t tile, uint64_t cells, uint32_t* tail
 ) noexcept nogil:
-    # Seed a tile, and queue it if that wakes it. In a maze, a branch here would be a coin toss.
-    cdef uint64_t seeds = tiles[tile].seeds
-    cells &= ~tiles[tile].closed
-    tiles[tile].seeds = seeds | cells
-    tail[0] = <uint32_t>tile
-    return tail + ((cells != 0) & (seeds == 0))
+    return wake(tiles[tile].closed, &tiles[tile].seeds, cells, tile, tail)
 
 
 cdef inline uint64_t wider(uint64_t cells) noexcept nogil:
@@ -245,66 +207,22 @@ cdef inline uint64_t along(uint64_t cells, uint64_t up, uint64_t down, int step)
     return higher | lower
 
 
-cdef void load_strip(Flood* flood, Py_ssize_t tile) noexcept nogil:
-    cdef Py_ssize_t row = (tile - 1) // flood.pitch, place = (tile - 1) % flood.pitch & -STRIP
-    cdef Py_ssize_t i, first = 1 + row * flood.pitch + place
-    cdef uint64_t[STRIP] free
-    cdef Py_ssize_t count = read_strip(flood, 8 * row, 8 * place, free)
-    for i in range(count):
-        flood.tiles[first + i].closed = ~free[i]
-        flood.is_loaded[first + i] = True
-    flood.strips[flood.strip_count] = <uint32_t>first
-    flood.strip_count += 1
-
-
-cdef Py_ssize_t read_strip(
-    const Flood* flood, Py_ssize_t top, Py_ssize_t left, uint64_t* free
-) noexcept nogil:
-    # The open cells of each tile of the strip whose corner is (top, left). Returns how many tiles.
-    cdef Py_ssize_t cols = flood.grid.cols, height = min(8, flood.grid.rows - top)
-    cdef Py_ssize_t i, row, count = min(<Py_ssize_t>STRIP, flood.pitch - left // 8)
-    cdef const uint8_t* corner = flood.grid.cells + top * cols + left
-    cdef const uint8_t* end = flood.grid.cells + flood.grid.rows * cols
-    cdef uint8_t[8 * 16] clipped
-    for i in range(0, count, 2):
-        if end - corner >= 7 * cols + 8 * i + 16:
-            read_pair(corner + 8 * i, cols, free + i)
-            continue
-        memset(clipped, 1, sizeof(clipped))
-        for row in range(height):
-            memcpy(clipped + 16 * row, corner + row * cols + 8 * i, min(16, cols - left - 8 * i))
-        read_pair(clipped, 16, free + i)
-    if left + 8 * count > cols:  # The last tile was read on into the next rows.
-        free[count - 1] &= WEST_EDGE * ((1 << (cols & 7)) - 1)
-    return count
-
-
-cdef inline void read_pair(const uint8_t* corner, Py_ssize_t cols, uint64_t* free) noexcept nogil:
-    cdef uint64_t even_rows = 0, odd_rows = 0
-    cdef int i
-    for i in range(4):
-        even_rows |= <uint64_t>zero_bytes(corner + 2 * i * cols) << 16 * i
-        odd_rows |= <uint64_t>zero_bytes(corner + (2 * i + 1) * cols) << 16 * i
-    free[0] = (even_rows & EVEN_BYTES) | (odd_rows & EVEN_BYTES) << 8
-    free[1] = (even_rows & ~EVEN_BYTES) >> 8 | (odd_rows & ~EVEN_BYTES)
-
-
-cdef Status write_out(const Flood* flood, uint8_t* marks, Watch* watch) noexcept nogil:
+cdef Status write_out(const Tiles* tiles, uint8_t* marks, Watch* watch) noexcept nogil:
     # In reading order, which the memory serves faster than the order of the flood.
-    cdef Py_ssize_t band, strip, first, top, left, i, cols = flood.grid.cols
+    cdef Py_ssize_t band, strip, first, top, left, i, cols = tiles.grid.cols
     cdef uint64_t[STRIP] free
     cdef Status status
-    for band in range(flood.count // flood.pitch):
-        for strip in range((flood.pitch + STRIP - 1) // STRIP):
-            first, top, left = 1 + band * flood.pitch + STRIP * strip, 8 * band, 8 * STRIP * strip
-            if not flood.is_loaded[first]:
+    for band in range(tiles.count // tiles.pitch):
+        for strip in range((tiles.pitch + STRIP - 1) // STRIP):
+            first, top, left = 1 + band * tiles.pitch + STRIP * strip, 8 * band, 8 * STRIP * strip
+            if not tiles.is_loaded[first]:
                 continue
-            for i in range(read_strip(flood, top, left, free)):
+            for i in range(read_strip(tiles, first, free)):
                 write_tile(
-                    flood.tiles[first + i].closed & free[i],
+                    (<Tile*>tiles.words)[first + i].closed & free[i],
                     marks + top * cols + left + 8 * i,
                     cols,
-                    min(8, flood.grid.rows - top),
+                    min(8, tiles.grid.rows - top),
                     min(8, cols - left - 8 * i),
                 )
             status = spend(watch, 8 * STRIP)

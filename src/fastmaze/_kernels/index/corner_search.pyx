@@ -13,7 +13,7 @@ from fastmaze._blocks.radix cimport Item, Radix, empty_radix, make_room, open_ra
 from fastmaze._blocks.scratch cimport give_back, take_zeroed
 from fastmaze._blocks.types cimport NO_MEMORY, NO_PATH, OK
 from fastmaze._blocks.watch cimport spend
-from fastmaze._kernels.beeline cimport add_beeline, beeline, is_clear
+from fastmaze._kernels.unweighted.beeline cimport add_beeline, beeline, is_clear
 from fastmaze._kernels.index.corner_graph cimport (
     HEADING_BITS, Corner, Links, cell_at, link_cell, span,
 )

@@ -7,8 +7,8 @@
 # any scale. At worst it is a heap.
 
 from libc.stdint cimport int64_t, uint64_t, uintptr_t
-from libc.string cimport memcpy
 
+from fastmaze._blocks.floats cimport bits_of
 from fastmaze._blocks.intrinsics cimport unlikely
 
 cdef enum:
@@ -39,6 +39,7 @@ ctypedef struct Buckets:
     uint64_t lowest[BINS]    # the bits of each bin's lowest key
     uint64_t full_bins, base
     Py_ssize_t ring_chunks
+    Py_ssize_t chunk_count   # in all the slabs
     Chunk* lent              # holds the last batch
     Chunk* spare
     void* slabs              # what chunks are cut from, each linked to the one before
@@ -53,20 +54,12 @@ cdef void close_buckets(Buckets* queue) noexcept nogil
 # again, and return their number. It is -1 once every key is above `limit`, or if the queue failed.
 cdef int next_batch(Buckets* queue, double limit, Entry** batch) noexcept nogil
 
+ctypedef bint (*Sieve)(void* context, Entry entry) noexcept nogil
+
+# Drop the entries of the heap that `keeps` refuses.
+cdef void sift(Buckets* queue, Sieve keeps, void* context) noexcept nogil
+
 cdef void push_slowly(Buckets* queue, double key, uint64_t cell) noexcept nogil
-
-
-cdef inline uint64_t bits_of(double number) noexcept nogil:
-    # Numbers that are not negative sort as their bits do.
-    cdef uint64_t bits
-    memcpy(&bits, &number, 8)
-    return bits
-
-
-cdef inline double number_of(uint64_t bits) noexcept nogil:
-    cdef double number
-    memcpy(&number, &bits, 8)
-    return number
 
 
 cdef inline uint64_t bucket_of(const Buckets* queue, double key) noexcept nogil:

@@ -5,6 +5,7 @@ from libc.math cimport INFINITY
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
+from fastmaze._blocks.floats cimport number_of
 from fastmaze._blocks.intrinsics cimport highest_bit, lowest_bit
 
 cdef enum:
@@ -48,16 +49,33 @@ cdef int next_batch(Buckets* queue, double limit, Entry** batch) noexcept nogil:
 
 cdef void push_slowly(Buckets* queue, double key, uint64_t cell) noexcept nogil:
     cdef uint64_t bucket = bucket_of(queue, key), bits = bits_of(key)
-    cdef int bin
     if bucket - queue.current < RING:
         queue.ring_chunks += append(queue, &queue.ring[bucket % RING], Entry(key, cell))
     elif bits <= queue.base:  # It has overflowed to inf, which belongs in no bucket.
         queue.ring_chunks += append(queue, &queue.ring[queue.current % RING], Entry(key, cell))
     else:
-        bin = highest_bit(bits ^ queue.base)
-        queue.lowest[bin] = bits if queue.bins[bin] == NULL else min(bits, queue.lowest[bin])
-        queue.full_bins |= <uint64_t>1 << bin
-        append(queue, &queue.bins[bin], Entry(key, cell))
+        add_to_bin(queue, highest_bit(bits ^ queue.base), Entry(key, cell))
+
+
+cdef void sift(Buckets* queue, Sieve keeps, void* context) noexcept nogil:
+    cdef Entry* top
+    cdef Chunk* chunk
+    cdef int i, bin
+    queue.full_bins = 0
+    for bin in range(BINS):
+        top, queue.bins[bin] = queue.bins[bin], NULL
+        while top != NULL:
+            for i in range(take_chunk(&top, &chunk)):
+                if keeps(context, chunk.entries[i]):
+                    add_to_bin(queue, bin, chunk.entries[i])
+            recycle(queue, chunk)
+
+
+cdef inline void add_to_bin(Buckets* queue, int bin, Entry entry) noexcept nogil:
+    cdef uint64_t bits = bits_of(entry.key)
+    queue.lowest[bin] = bits if queue.bins[bin] == NULL else min(bits, queue.lowest[bin])
+    queue.full_bins |= <uint64_t>1 << bin
+    append(queue, &queue.bins[bin], entry)
 
 
 cdef inline void set_ring(Buckets* queue, double origin, double scale) noexcept nogil:
@@ -189,6 +207,7 @@ cdef bint add_slab(Buckets* queue) noexcept nogil:
         queue.failed = True
         return False
     slab[0], queue.slabs = queue.slabs, slab
+    queue.chunk_count += SLAB_CHUNKS
     cdef Chunk* chunks = <Chunk*>((<uintptr_t>slab // CHUNK_BYTES + 1) * CHUNK_BYTES)
     cdef int i
     for i in range(SLAB_CHUNKS):

@@ -9,12 +9,13 @@ from libc.math cimport fabs
 from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from fastmaze._blocks cimport types
+from fastmaze._blocks.floats cimport bits_of
 from fastmaze._blocks.intrinsics cimport prefetch, unlikely
 from fastmaze._blocks.types cimport (
     EAST, NO_DIAGONALS, NORTH, SOUTH, WEST, Weights, col_step, opposite, row_step,
 )
 from fastmaze._blocks.weights cimport weight_at
-from fastmaze._kernels.weighted.buckets cimport BATCH, bits_of, push
+from fastmaze._kernels.weighted.buckets cimport BATCH, push
 from fastmaze._kernels.weighted.estimate cimport detours_at
 from fastmaze._kernels.weighted.front cimport (
     EXPANDED,
@@ -129,6 +130,20 @@ cdef int offer_four(
             made = offer(offers, made, labels, flip, 8 * cell + steps[d], first + d, bids[d])
     front.highest = highest
     return made
+
+
+cdef bint may_win(void* context, Entry entry) noexcept nogil:
+    cdef Front* front = <Front*>context
+    cdef Py_ssize_t direction, first = entry.cell >> 32, cell = <uint32_t>entry.cell
+    if front.side == FROM_START and front.land.moves.diagonals != NO_DIAGONALS:
+        return label_of(entry.key) == front.land.labels[cell]  # or it was queued again for less
+    cdef uint64_t label
+    cdef const Py_ssize_t* steps = steps_at(front, cell)
+    for direction in range(first, first + 4):
+        label = front.land.labels[cell + (steps[direction] >> 3)] ^ flip_of(front.side)
+        if label < label_of(entry.key):
+            return True
+    return False
 
 
 cdef int drop_expanded(const Land* land, Entry* batch, int count) noexcept nogil:

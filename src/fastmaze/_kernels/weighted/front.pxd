@@ -3,9 +3,10 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
+from fastmaze._blocks.floats cimport bits_of, number_of
 from fastmaze._blocks.types cimport SOUTH_EAST, Cells, Grid, Moves, Status
 from fastmaze._blocks.watch cimport Watch
-from fastmaze._kernels.weighted.buckets cimport Buckets, bits_of, number_of
+from fastmaze._kernels.weighted.buckets cimport Buckets
 from fastmaze._kernels.weighted.estimate cimport Estimate
 
 cdef enum:  # A cell's mark. Its low three bits are the direction of the step that reached it.
@@ -42,6 +43,7 @@ ctypedef struct Front:
     Land* land
     int side           # FROM_START or FROM_GOAL
     Buckets queue
+    Py_ssize_t roomy   # the chunks that the queue may take before it is sifted
     uint64_t highest   # the bits of the highest key that it has expanded
     Box touched        # holds every label and mark that it has written
     # The cells strictly inside that box, in a form that is tested without a division: their

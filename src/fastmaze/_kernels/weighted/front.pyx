@@ -6,7 +6,7 @@ from libc.string cimport memset
 from fastmaze._blocks.types cimport NO_DIAGONALS, OK, col_step, row_step
 from fastmaze._blocks.watch cimport spend
 from fastmaze._blocks.weights cimport weight_at
-from fastmaze._kernels.weighted.buckets cimport open_buckets, push
+from fastmaze._kernels.weighted.buckets cimport CHUNK_BYTES, open_buckets, push
 
 cdef enum:
     GROWTH = 8  # cells by which the touched box grows
@@ -28,6 +28,7 @@ cdef void open_front(Front* front, Land* land, int side, Cells sources, bint div
     cdef int direction
     front.land, front.side, front.highest = land, side, 0
     front.touched = Box(land.grid.rows, land.grid.cols, -1, -1)
+    front.roomy = 64 + land.grid.rows * cols // CHUNK_BYTES  # a byte a cell
     front.per_col = ~<uint64_t>0 // <uint64_t>land.grid.cols + 1
     # The width is a guess, which the queue corrects.
     cdef double weight = weight_at(&land.moves.weights, cell // cols, cell % cols)

@@ -1,9 +1,10 @@
 """Advance one front, or two by turns."""
 
+from fastmaze._blocks.floats cimport number_of
 from fastmaze._blocks.types cimport NO_MEMORY, OK
 from fastmaze._blocks.watch cimport spend
-from fastmaze._kernels.weighted.buckets cimport Entry, next_batch, number_of
-from fastmaze._kernels.weighted.expand cimport expand
+from fastmaze._kernels.weighted.buckets cimport Entry, next_batch, sift
+from fastmaze._kernels.weighted.expand cimport expand, may_win
 
 cdef enum:
     LONGEST_TURN = 1024  # in batches; a long turn keeps one front in the cache
@@ -41,5 +42,8 @@ cdef inline bint advance(Front* front, double limit, Watch* watch, Status* statu
     if count < 0 or front.queue.failed or front.land.escaped:
         return False
     expand(front, batch, count)
+    if front.queue.chunk_count > front.roomy:
+        sift(&front.queue, may_win, front)
+        front.roomy = front.queue.chunk_count * 9 // 8
     status[0] = spend(watch, 4 * count + 8)
     return status[0] == OK

@@ -1,20 +1,13 @@
-"""Least costs under any rules of movement: a path, or a field over the whole grid."""
+"""The front door of distance and flow fields: picks the kernel."""
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t
 
 from fastmaze._blocks.bridge cimport cells_of, grid_of, moves_of, raise_for
-from fastmaze._blocks.types cimport Cells
-from fastmaze._blocks.watch cimport new_watch
+from fastmaze._blocks.types cimport Cells, Query, Status
+from fastmaze._blocks.watch cimport Watch, new_watch
 from fastmaze._kernels.wavefront cimport answers as wavefront
 from fastmaze._kernels.weighted cimport fields as weighted_fields
-from fastmaze._kernels.weighted cimport path as weighted_path
-
-
-cdef Status search(const Query* query, Trail* trail, Watch* watch) noexcept nogil:
-    if query.moves.weights.values == NULL:
-        return wavefront.find_path(query, trail, watch)
-    return weighted_path.find_path(query, trail, watch)
 
 
 def fill_distances(

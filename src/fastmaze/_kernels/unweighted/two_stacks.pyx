@@ -16,7 +16,7 @@ from libc.stdlib cimport llabs, qsort
 from fastmaze._blocks.buffer cimport Buffer, new_buffer, release, reserve
 from fastmaze._blocks.intrinsics cimport unlikely
 from fastmaze._blocks.tiles cimport (
-    EAST_EDGE, STRIP, WEST_EDGE, Tiles, close_tiles, load_strip, locate, open_tiles,
+    EAST_EDGE, STRIP, WEST_EDGE, Tiles, close_tiles, load_strip, locate, open_tiles, wake,
 )
 from fastmaze._blocks.trail cimport add_steps
 from fastmaze._blocks.types cimport (
@@ -292,12 +292,7 @@ cdef inline uint64_t moved(uint64_t cells, int places) noexcept nogil:
 cdef inline uint32_t* offer(
     Tile* tiles, Py_ssize_t tile, uint64_t cells, int phase, uint32_t* top
 ) noexcept nogil:
-    # Seed a tile, and push it if that wakes it. In a maze, a branch here would be a coin toss.
-    cdef uint64_t seeds = tiles[tile].seeds[phase]
-    cells &= ~tiles[tile].closed
-    tiles[tile].seeds[phase] = seeds | cells
-    top[0] = <uint32_t>tile
-    return top + ((cells != 0) & (seeds == 0))
+    return wake(tiles[tile].closed, &tiles[tile].seeds[phase], cells, tile, top)
 
 
 cdef Status walk_back(Search* s, Trail* trail, Watch* watch) noexcept nogil:

@@ -14,18 +14,19 @@ from libc.stdlib cimport llabs
 
 from fastmaze._blocks.buffer cimport Buffer, new_buffer, release, reserve
 from fastmaze._blocks.corners cimport allowed_steps
+from fastmaze._blocks.floats cimport bits_of, number_of
 from fastmaze._blocks.intrinsics cimport highest_bit, unlikely
 from fastmaze._blocks.lines cimport (
     WINDOW, Lines, clear_ahead, close_lines, come_near, first_of, is_set, onward, open_lines,
     set_bit, window,
 )
-from fastmaze._blocks.radix cimport Item, Radix, cost_of, key_of, make_room, open_radix, pop, push
+from fastmaze._blocks.radix cimport Item, Radix, make_room, open_radix, pop, push
 from fastmaze._blocks.trail cimport add_steps
 from fastmaze._blocks.types cimport (
     AVOID, EAST, NO_MEMORY, NO_PATH, NORTH, OK, SOUTH, WEST, Cells, col_step, opposite, row_step,
 )
 from fastmaze._blocks.watch cimport spend
-from fastmaze._kernels.jump_rules cimport ways_on
+from fastmaze._kernels.unweighted.jump_rules cimport ways_on
 
 cdef enum:
     # Any cell may serve as a jump point, so a long line can stop early. That keeps a short search
@@ -104,7 +105,7 @@ cdef Status add_sources(Search* s, Cells sources) noexcept nogil:
     for i in range(sources.count):
         aim(s, &node, sources.at[i] // s.lines.grid.cols, sources.at[i] % s.lines.grid.cols)
         node.estimate = node.longer - node.shorter + node.shorter * s.diagonal_cost
-        push(&s.queue, key_of(node.estimate), node.row << s.col_bits | node.col, 0)
+        push(&s.queue, bits_of(node.estimate), node.row << s.col_bits | node.col, 0)
         s.windows = min(s.windows, 1 + node.longer // WINDOW)
         s.diagonal_steps = min(s.diagonal_steps, 2 + node.longer // 4)
     return OK
@@ -122,7 +123,7 @@ cdef Status explore(Search* s, double max_cost, Watch* watch) noexcept nogil:
         col = item.value & (<uint64_t>1 << s.col_bits) - 1
         if is_set(s.lines.notes, row, col):
             continue
-        node.estimate, node.place, jump = cost_of(item.key), s.logged, item.value >> CELL_BITS
+        node.estimate, node.place, jump = number_of(item.key), s.logged, item.value >> CELL_BITS
         if node.estimate > max_cost:
             break
         if not (
@@ -254,7 +255,7 @@ cdef inline void offer(
     )
     cdef double estimate = parent.estimate + max(0.0, straight + diagonal * s.diagonal_cost)
     cdef uint64_t value = <uint64_t>jump << CELL_BITS | row << s.col_bits | col
-    push(&s.queue, key_of(estimate), value, parent.place)
+    push(&s.queue, bits_of(estimate), value, parent.place)
 
 
 cdef inline Py_ssize_t straight_steps(uint32_t jump) noexcept nogil:

@@ -1,0 +1,17 @@
+# Costs as integers, for the queues.
+
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
+
+
+cdef inline uint64_t bits_of(double number) noexcept nogil:
+    # Numbers that are not negative sort as their bits do.
+    cdef uint64_t bits
+    memcpy(&bits, &number, 8)
+    return bits
+
+
+cdef inline double number_of(uint64_t bits) noexcept nogil:
+    cdef double number
+    memcpy(&number, &bits, 8)
+    return number

@@ -1,0 +1,1 @@
+"""Shortest paths from one start where every cell costs the same."""
