@@ -16,7 +16,6 @@ Before a rival is timed, its answer must equal fastmaze's. Each case is a pytest
 
     pytest --benchmark-only -k reachable          # the times, side by side
     python -m benchmarks.report -k reachable      # the table of ratios
-    pytest --benchmark-only --benchmark-disable   # only check the answers
 """
 
 import subprocess

@@ -151,6 +151,6 @@ def test_a_queue_that_fills_with_dear_cells_is_sifted(connectivity):
     weights = 10 ** np.random.default_rng(8).uniform(-12, 12, (200, 200))
     weights[0, 0] = weights[:2, 1] = weights[1, 0] = 1e12  # so that the fronts cover everything
     grid, moves = np.zeros(weights.shape), {"weights": weights, "connectivity": connectivity}
-    assert_cheapest(grid, fastmaze.shortest_path(grid, **moves), (0, 0), (199, 199), **moves)
-    field = fastmaze.distance_field(grid, **moves)
+    assert_cheapest(grid, shortest_path(grid, **moves), (0, 0), (199, 199), **moves)
+    field = distance_field(grid, **moves)
     np.testing.assert_allclose(field, distances(grid, (0, 0), **moves), rtol=1e-13)
