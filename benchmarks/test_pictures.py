@@ -1,15 +1,27 @@
 import io
 
+import numpy as np
 import pytest
 
 import fastmaze
 from benchmarks.harness import Against, Run, race
 
 Image = pytest.importorskip("PIL.Image")
+ImageDraw = pytest.importorskip("PIL.ImageDraw")
 
 
 def cells(rooms):
     return Image.fromarray(fastmaze.generate(rooms, seed=1) == 0)
+
+
+def captioned(rooms):
+    page = Image.fromarray(np.pad(fastmaze.generate(rooms, seed=1), 30) == 0)
+    ImageDraw.Draw(page).text((30, page.height - 20), "Find the way out", fill=0)
+    return page
+
+
+def inverted(rooms):
+    return Image.fromarray(fastmaze.generate(rooms, seed=1) == 1)
 
 
 def drawn(rooms, scale=10):
@@ -26,6 +38,8 @@ PICTURES = {
     "a pixel a cell, 401²": lambda: (cells(200), "PNG"),
     "a pixel a cell, 1265²": lambda: (cells(632), "PNG"),
     "a pixel a cell, 4001²": lambda: (cells(2000), "PNG"),
+    "a pixel a cell, 4001², captioned": lambda: (captioned(2000), "PNG"),
+    "a pixel a cell, 4001², inverted": lambda: (inverted(2000), "PNG"),
     "wide corridors, 1010²": lambda: (drawn(50), "PNG"),
     "wide corridors, 3210²": lambda: (drawn(160), "PNG"),
     "slanted, with a margin": lambda: (scanned(50), "PNG"),

@@ -32,7 +32,7 @@ class Outline(NamedTuple):
 
 def find_outline(walls: Grid, scale: Scale) -> Outline:
     """Seal the margin of a maze of any shape. `walls` holds 0 and 1."""
-    if boxed := boxed_outline(walls, scale):
+    if boxed := boxed_outline(walls, scale) or _captioned_outline(walls, scale):
         return boxed
     if _has_open_edges(walls, scale):
         return Outline(walls, None, in_one_piece=False)
@@ -55,8 +55,22 @@ def _has_open_edges(walls: Grid, scale: Scale) -> bool:
 def boxed_outline(walls: Grid, scale: Scale) -> Outline | None:
     """The quick way, for an upright rectangle with nothing round it and at most two gaps."""
     box = probes.bounds(walls, 1)
-    if box is None:
+    return None if box is None else _outline_of_box(walls, box, scale)
+
+
+def _captioned_outline(walls: Grid, scale: Scale) -> Outline | None:
+    """The quick way again, leaving out lines of writing that stand clear above or below."""
+    inked = np.flatnonzero(walls.max(axis=1))
+    bands = np.split(inked, np.flatnonzero(np.diff(inked) > 2 * scale.corridor) + 1)
+    rows = max(bands, key=len)
+    if not 0.75 * len(inked) < len(rows) < len(inked):
         return None
+    top, bottom = rows[[0, -1]].tolist()
+    left, right = np.flatnonzero(walls[top : bottom + 1].max(axis=0))[[0, -1]].tolist()
+    return _outline_of_box(walls, (top, left, bottom, right), scale)
+
+
+def _outline_of_box(walls: Grid, box: Box, scale: Scale) -> Outline | None:
     stretches = probes.openings(walls, box, 4)
     if len(stretches) > 4:
         return None

@@ -28,12 +28,18 @@ def choose_walls(
     if_dark, if_light = Scale(dark_width, light_width), Scale(light_width, dark_width)
     if walls == "light":
         return False, if_light, unframed(find_outline(walls_for(False), if_light), if_light)
+    if walls is None and max(light_rim, *if_light) == 1 and light_rim > dark_rim:
+        # At a pixel a cell, a pass over the maze is slow, and a plain box with gaps needs none.
+        light = boxed_outline(walls_for(False), if_light)
+        is_plain = light and len(light.gaps or []) == 2 and _is_large(light, if_light)
+        if light and is_plain and _has_corridors(light, if_light):
+            return False, if_light, light
     dark = unframed(find_outline(walls_for(True), if_dark), if_dark)
     to_beat = _IS_DARK + _points(dark, if_dark, dark_rim)
     if walls == "dark" or to_beat > _HAS_SURE_GAPS + _thinness(if_light):
         return True, if_dark, dark
     if dark.fills_picture and max(dark_rim, *if_dark) == 1:
-        # At a pixel a cell, a pass over the maze is slow, and only a plain box could win.
+        # Again at a pixel a cell, only a plain box could win.
         light = boxed_outline(walls_for(False), if_light)
     else:
         light = find_outline(walls_for(False), if_light)
