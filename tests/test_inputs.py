@@ -48,6 +48,7 @@ def test_every_form_of_a_grid(search, tmp_path):
         read_only(np.array(A, np.uint8)),
         np.ma.array(np.zeros((2, 3), np.uint8), mask=A),
         np.load(tmp_path / "a.npy", mmap_mode="r"),
+        list(np.ma.array(np.zeros((2, 3)), mask=A)),
         Tensor(),
         Maze(A),
     ]
@@ -108,6 +109,7 @@ def test_every_form_of_a_goal(search):
         iter([(0, 2)]),
         mask,
         mask.tolist(),
+        np.ma.array(np.ones((2, 3), bool), mask=~mask),
     ]:
         assert search(np.array(A, np.uint8), (0, 0), goal).tolist() == P
     assert search(A, (0, 0), [(0, 2), (1, 1)]).tolist() == P[:3]

@@ -95,6 +95,7 @@ def test_an_infinite_weight_is_a_wall():
         {"diagonal_cost": math.nan},
         {"max_cost": -1},
         {"max_cost": "far"},
+        {"max_cost": 10**400},
     ],
 )
 def test_a_bad_option_is_named(option):
@@ -146,3 +147,20 @@ def test_path_cost_pays_for_the_cells_entered():
 def test_a_bad_path_is_explained(path, words):
     with pytest.raises(ValueError, match=words):
         path_cost(A, path)
+
+
+@pytest.mark.parametrize("connectivity", [4, 8])
+def test_max_cost_may_be_the_same_sum_in_another_order(connectivity):
+    for seed in range(20):
+        weights = np.random.default_rng(seed).choice([0.1, 0.2, 0.3], (40, 40))
+        moves = {"weights": weights, "connectivity": connectivity}
+        cost = fastmaze.distance_field(None, **moves)[-1, -1]
+        assert shortest_path(None, max_cost=np.array(cost), **moves) is not None
+
+
+@pytest.mark.parametrize("connectivity", [4, 8])
+def test_the_very_least_weights(connectivity):
+    whole = np.random.default_rng(1).integers(1, 2**20, (300, 300)) * 2
+    moves = {"connectivity": connectivity, "diagonal_cost": 1.5}
+    path = shortest_path(None, weights=whole * 2.0**-1070, **moves)
+    assert_cheapest(whole * 0, path, (0, 0), (299, 299), weights=whole, **moves)

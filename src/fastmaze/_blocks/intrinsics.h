@@ -74,6 +74,13 @@ static inline intptr_t fm_pick(uint8_t byte, intptr_t a, intptr_t b) {
 #endif
 }
 
+#if defined(__linux__) && !defined(FASTMAZE_PORTABLE)
+#include <sys/mman.h>
+#define fm_prefer_huge_pages(start, size) ((void)madvise((start), (size), MADV_HUGEPAGE))
+#else
+#define fm_prefer_huge_pages(start, size) ((void)0)
+#endif
+
 /* Every x86-64 CPU has SSE2, so it needs no check at run time. */
 #if (defined(__x86_64__) || defined(_M_X64)) && !defined(FASTMAZE_PORTABLE)
 #include <emmintrin.h>

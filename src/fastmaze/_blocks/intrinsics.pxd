@@ -9,6 +9,7 @@ cdef extern from "fastmaze/_blocks/intrinsics.h" nogil:
     uint32_t zero_bytes "fm_zero_bytes"(const uint8_t* sixteen)  # bit i: byte i is 0
     uint64_t load_word "fm_load_word"(const uint8_t* eight)      # the first byte lowest
     void store_word "fm_store_word"(uint8_t* eight, uint64_t word)
+    void prefer_huge_pages "fm_prefer_huge_pages"(void* start, size_t size)  # only a hint
     void prefetch "fm_prefetch"(const void* address)
     int count_bits "fm_count_bits"(uint64_t word)
     bint publish "fm_publish"(void** slot, void* value)          # atomic; False unless it was NULL

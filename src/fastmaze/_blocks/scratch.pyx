@@ -3,12 +3,13 @@
 from libc.stdint cimport uintptr_t
 from libc.stdlib cimport calloc, free
 
-from fastmaze._blocks.intrinsics cimport exchange, highest_bit
+from fastmaze._blocks.intrinsics cimport exchange, highest_bit, prefer_huge_pages
 
 cdef enum:
     SIZE_CLASSES = 26  # by powers of two; blocks of 64 MiB and more go back to the system
     WAYS = 4           # blocks kept in each class
     LINE = 64
+    HUGE_PAGE = 1 << 21
 
 ctypedef struct Header:  # lies just before the memory that is handed out
     void* allocation
@@ -34,6 +35,12 @@ cdef void* take_zeroed(size_t size) noexcept nogil:
     cdef void* allocation = calloc(size + 2 * LINE, 1)
     if allocation == NULL:
         return NULL
+    # A step to the next row is a step to another page, so small pages make many misses of the TLB.
+    # A block too large to keep is left alone: a short search would pay for whole huge pages.
+    cdef uintptr_t first = (<uintptr_t>allocation // HUGE_PAGE + 1) * HUGE_PAGE
+    cdef uintptr_t last = (<uintptr_t>allocation + size) // HUGE_PAGE * HUGE_PAGE
+    if first < last and is_kept(size):
+        prefer_huge_pages(<void*>first, last - first)
     header = <Header*>((<uintptr_t>allocation + 2 * LINE) & ~(<uintptr_t>LINE - 1)) - 1
     header[0] = Header(allocation, size)
     return header + 1

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from fastmaze._check.grid import as_walls
+from fastmaze._check.grid import is_masked
 from fastmaze._types import AnyArray, CellsLike, Ends, Grid, Indices, Path
 
 _MASK_PIECE = 1 << 19
@@ -60,8 +61,10 @@ def _open_under(mask: Grid, walls: Grid) -> Indices:
     return np.concatenate(found)
 
 
-def as_path(path: CellsLike, shape: tuple[int, ...] | None = None) -> Path:
+def as_path(path: CellsLike | None, shape: tuple[int, ...] | None = None) -> Path:
     """Check that `path` is cells, each next to the one before, within `shape` if that is given."""
+    if path is None:
+        raise TypeError("path is None, which stands for no path; test for that first")
     pairs = _as_pairs(_as_array(path, "path"), "path")
     if len(pairs) == 0:
         raise ValueError("path holds no cell; it must include both of its ends")
@@ -126,6 +129,8 @@ def refuse_where(cells: Any, name: str) -> None:
 
 def _as_array(cells: Any, name: str) -> AnyArray:
     refuse_where(cells, name)
+    if isinstance(cells, np.ndarray) and is_masked(cells) and cells.dtype == np.bool_:
+        cells = np.ma.filled(cells, False)
     try:
         array = np.asarray(list(cells) if isinstance(cells, Set | Iterator) else cells)
     except ValueError as error:

@@ -50,7 +50,7 @@ def as_numbers(values: GridLike, name: str) -> AnyArray:
     if isinstance(values, str | bytes) or hasattr(values, "__fspath__"):
         raise _text_error(name, f"a {type(values).__name__}")
     try:
-        array = np.asanyarray(values)
+        array = np.ma.array(values) if _has_masked_rows(values) else np.asanyarray(values)
     except ValueError as error:
         raise ValueError(
             f"{name} is ragged: its rows differ in length or depth; make them all the same"
@@ -75,6 +75,11 @@ def as_numbers(values: GridLike, name: str) -> AnyArray:
 def is_masked(array: AnyArray) -> bool:
     # The first test spares plain arrays the import of numpy.ma.
     return type(array) is not np.ndarray and isinstance(array, np.ma.MaskedArray)
+
+
+def _has_masked_rows(values: GridLike) -> bool:
+    kinds = set(map(type, values)) if isinstance(values, list | tuple) else set()
+    return any(hasattr(kind, "filled") for kind in kinds)
 
 
 def as_walls(array: AnyArray) -> Grid:

@@ -4,6 +4,8 @@ from collections.abc import Collection
 from itertools import permutations
 from numbers import Integral, Real
 
+import numpy as np
+
 # An order is the four direction codes (0 east, 1 south, 2 west, 3 north), first choice first.
 ORDERS = {"".join("ESWN"[code] for code in codes): bytes(codes) for codes in permutations(range(4))}
 
@@ -35,8 +37,14 @@ def as_count(value: object, name: str, least: int = 0) -> int:
 
 def as_amount(value: object, name: str) -> float:
     """Check a real number that is neither negative nor NaN. It may be infinite."""
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
     if not isinstance(value, float | int | Real):
         raise TypeError(f"{name} must be a number, but got {value!r}")
-    if not float(value) >= 0:
+    try:
+        amount = float(value)
+    except OverflowError:
+        raise ValueError(f"{name} is too large for a float") from None
+    if not amount >= 0:
         raise ValueError(f"{name}={value} must be zero or more")
-    return float(value)
+    return amount

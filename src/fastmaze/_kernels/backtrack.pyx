@@ -28,9 +28,10 @@ cdef extern from *:
 cdef enum:
     SEEN = BLOCKED
     # A burst of moves lies between two looks at the stack's room, the gait and the watch.
-    STRIDES = 32
+    STRIDES = 64
     SHUFFLES = 128
-    SHUFFLE_BURSTS = 16  # before strides get another try
+    CLUTTER = 16  # has a dead end at least every so many steps
+    MOST_PATIENCE = 63
     LONGEST_RETREAT = 1024  # legs; a longer one ends the burst, and the next burst takes it up
 
 cdef enum Outcome:
@@ -46,7 +47,8 @@ ctypedef struct Walk:
     # By direction, the offsets of the sides that come earlier in the order: a leg goes on only
     # while both are blocked. The cell behind, which always is, stands in for a side that does not.
     Py_ssize_t[4][2] rivals
-    Py_ssize_t steps       # taken in this burst
+    Py_ssize_t steps       # taken in long legs in this burst
+    Py_ssize_t stumbles    # of its strides, mostly at dead ends
     Visits* visits
     uint8_t* fork          # where the legs that `visits` lacks begin: their cell
     Py_ssize_t fork_depth  # and their place in the stack
@@ -89,19 +91,23 @@ cdef void learn_order(Walk* walk, const uint8_t* order) noexcept nogil:
 cdef Status explore(Walk* walk, Trail* stack, Watch* watch) noexcept nogil:
     cdef Outcome outcome = GOING
     cdef Status status = OK
-    cdef int shuffles_left = 0
+    cdef int shuffles_left = 0, patience = 0
     while outcome == GOING and status == OK:
         if not reserve(&stack.steps, stack.count + SHUFFLES) or not make_room_for_visits(walk):
             return NO_MEMORY
         walk.bottom = steps_of(stack)
-        walk.top, walk.steps = walk.bottom + stack.count, 0
+        walk.top, walk.steps, walk.stumbles = walk.bottom + stack.count, 0, 0
         if shuffles_left and stack.count >= SHUFFLES:
             outcome = shuffle(walk)
             shuffles_left -= 1
         else:
             outcome = stride(walk)
-            # Shuffles cannot tell `visits` where they turn back.
-            shuffles_left = SHUFFLE_BURSTS * (walk.steps < 5 * STRIDES // 2 and walk.visits == NULL)
+            # Each time in a row that strides meet clutter, shuffle for longer. Shuffles cannot
+            # tell `visits` where they turn back.
+            if CLUTTER * walk.stumbles > STRIDES + walk.steps and walk.visits == NULL:
+                shuffles_left, patience = patience // 2, min(2 * patience + 1, <int>MOST_PATIENCE)
+            else:
+                patience //= 4
         note_visits(walk)
         stack.count = walk.top - walk.bottom
         if outcome == RETREATING:
@@ -143,33 +149,45 @@ cdef Outcome shuffle(Walk* walk) noexcept nogil:
     return GOING
 
 
-cdef inline Outcome stride(Walk* walk) noexcept nogil:
-    cdef Py_ssize_t length, _move
+cdef Outcome stride(Walk* walk) noexcept nogil:
+    cdef uint8_t* here = walk.here
+    cdef uint8_t* top = walk.top
+    cdef Py_ssize_t[4] looks
+    cdef Py_ssize_t offset, length, _move
     cdef Outcome outcome
     cdef int rank, direction
+    for rank in range(4):
+        looks[rank] = walk.offsets[walk.order[rank]]
     for _move in range(STRIDES):
         for rank in range(4):
-            direction = walk.order[rank]
-            if not walk.here[walk.offsets[direction]] & BLOCKED:
+            offset, direction = looks[rank], walk.order[rank]
+            if not here[offset] & BLOCKED:
                 break
-        length = run(walk, direction)
-        if length == 0:
+        if unlikely(here[offset] != OPEN):
+            walk.here, walk.top = here, top
             outcome = stumble(walk, direction)
             if outcome != GOING:
                 return outcome
+            here, top = walk.here, walk.top
+            walk.stumbles += 1
             continue
-        walk.here += length * walk.offsets[direction]
-        walk.top[0] = leg_of(direction, length)
-        walk.top += 1
-        walk.steps += length
+        if here[2 * offset] == OPEN and here[3 * offset] == OPEN:
+            length = run(walk, here, direction)
+            here += length * offset
+            top[0] = leg_of(direction, length)
+            walk.steps += length
+        else:  # Too short to be worth a scan.
+            here += offset
+            here[0], top[0] = SEEN, direction
+        top += 1
+    walk.here, walk.top = here, top
     return GOING
 
 
-cdef inline Py_ssize_t run(const Walk* walk, int direction) noexcept nogil:
+cdef inline Py_ssize_t run(const Walk* walk, uint8_t* here, int direction) noexcept nogil:
     # Mark the cells of one leg from here as seen, and count them.
     cdef Py_ssize_t offset = walk.offsets[direction], length = 0
     cdef Py_ssize_t one = walk.rivals[direction][0], other = walk.rivals[direction][1]
-    cdef uint8_t* here = walk.here
     cdef uint8_t* eight
     cdef uint64_t cells, stops, taken
     cdef int count

@@ -1,6 +1,7 @@
 """The front door of shortest paths: picks the kernel, for Python, batches and the C interface."""
 
-from libc.math cimport INFINITY
+from libc.float cimport DBL_EPSILON
+from libc.math cimport INFINITY, floor
 from libc.stdint cimport int64_t
 
 from fastmaze._blocks.trail cimport leg_direction, leg_length, square_off, steps_of, turn_round
@@ -19,9 +20,7 @@ from fastmaze._kernels.weighted cimport path as weighted
 
 # Searches add up their costs in orders of their own. They look this much past max_cost, and
 # `check_cost` has the last word.
-cdef double SEARCH_SLACK = 1e-9
-# Sums of diagonal steps differ in their last bits with the order of the steps.
-cdef double DIAGONAL_SLACK = 1e-12
+cdef double SEARCH_SLACK = 1e-6
 # With diagonals at this cost, a cheapest eight-way path is a shortest four-way one, squared off.
 cdef double NEARLY_TWO = 2 - 2.0 ** -32
 
@@ -122,19 +121,22 @@ cdef Status check_cost(const Query* query, const Trail* trail, Watch* watch) noe
     # NO_PATH if the trail is over max_cost. Adds the steps in walking order, as path_cost does.
     cdef Py_ssize_t i, row = trail.start // query.grid.cols, col = trail.start % query.grid.cols
     cdef int _step, direction
-    cdef double toll = 1, cost = 0, slack = 0
+    cdef double price, toll = 1, cost = 0, steps = 0
+    cdef bint is_whole = True
     cdef Status status
     for i in range(trail.count):
         status = spend(watch, 1)
         if status != OK:
             return status
         direction = leg_direction(steps_of(trail)[i])
-        slack = slack if direction < 4 else DIAGONAL_SLACK
         for _step in range(leg_length(steps_of(trail)[i])):
             row, col = row + row_step(direction), col + col_step(direction)
             if query.moves.weights.values != NULL:
                 toll = read_weight(
                     weight_address(&query.moves.weights, row, col), query.moves.weights.kind
                 )
-            cost += toll if direction < 4 else toll * query.moves.diagonal_cost
-    return OK if cost <= query.max_cost * (1 + slack) else NO_PATH
+            price = toll if direction < 4 else toll * query.moves.diagonal_cost
+            cost += price
+            steps, is_whole = steps + 1, is_whole and price == floor(price)
+    # Fractions added in another order may round to another sum, and max_cost may be such a sum.
+    return OK if cost <= query.max_cost * (1 + (not is_whole) * steps * DBL_EPSILON) else NO_PATH

@@ -30,7 +30,7 @@ ctypedef struct Links:
     Py_ssize_t count
 
 # `graph` starts all zero but for its costs, and is freed whatever the status.
-# DECLINED if it would weigh more than `most_weight`.
+# DECLINED if it would weigh more than `most_weight`, or would not pay.
 cdef Status build_graph(
     Graph* graph, const Grid* grid, Py_ssize_t most_weight, Watch* watch
 ) noexcept nogil

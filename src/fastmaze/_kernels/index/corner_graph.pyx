@@ -22,6 +22,11 @@ from fastmaze._kernels.index.turns cimport heading_of
 
 cdef enum:
     FAR = 0x7FFFFFFF
+    # Walls scattered thinly make many corners that each see many others, and then jump point
+    # search is faster than any search of the graph. The first few corners show it.
+    SAMPLE = 1024
+    CELLS_A_CORNER = 16
+    LATER_LINKS_A_CORNER = 5
 
 
 cdef Status build_graph(
@@ -122,12 +127,21 @@ cdef Status link_corners(Graph* graph, Py_ssize_t most_links, Watch* watch) noex
         status = spend(watch, 4 * work) if work >= 0 else NO_MEMORY
         if status == OK and (2 * later.count > most_links or work_left < 0):
             status = DECLINED
+        if status == OK and i == SAMPLE and is_scattered(graph, later.count):
+            status = DECLINED
         if status != OK:
             break
     if status == OK:
         status = mirror_links(graph, <uint32_t*>later.corners.data, later.count, watch)
     release(&later.corners)
     return status
+
+
+cdef inline bint is_scattered(const Graph* graph, Py_ssize_t sample_links) noexcept nogil:
+    return (
+        CELLS_A_CORNER * graph.count > graph.lines.grid.rows * graph.lines.grid.cols
+        and sample_links > LATER_LINKS_A_CORNER * SAMPLE
+    )
 
 
 cdef Status mirror_links(

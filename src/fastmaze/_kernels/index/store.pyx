@@ -8,7 +8,7 @@ the first to finish publishes it, and the other frees its copy.
 """
 
 cimport cython
-from libc.math cimport INFINITY, M_SQRT2
+from libc.math cimport M_SQRT2
 from libc.stdint cimport uint8_t, uint32_t
 from libc.stdlib cimport calloc, free, llabs, malloc
 
@@ -111,7 +111,7 @@ cdef Status learn(
     cdef void** regions = &index.regions[query.moves.diagonals == SQUEEZE]
     if status == OK and published(&index.forest) == NULL and suits_forest(query):
         index.spent_searching += work
-    if status == NO_PATH and published(regions) == NULL and query.max_cost == INFINITY:
+    if status == NO_PATH and published(regions) == NULL:
         index.spent_in_vain += work
         if 256 * index.spent_in_vain > cells_in(index):
             index.spent_in_vain = 0

@@ -17,6 +17,10 @@ cdef enum:
     BATCH = 63          # entries in a chunk
     CHUNK_BYTES = 1024  # and its alignment
 
+cdef extern from *:
+    # 2^64. It is kept out of the scale, which would overflow for the very least weights.
+    const double BOOST "18446744073709551616.0"
+
 ctypedef struct Entry:
     double key
     uint64_t cell
@@ -65,7 +69,7 @@ cdef void push_slowly(Buckets* queue, double key, uint64_t cell) noexcept nogil
 cdef inline uint64_t bucket_of(const Buckets* queue, double key) noexcept nogil:
     # From 2^52 up, doubles are whole numbers, and their bits count them. Unlike a cast, this is
     # defined for any key.
-    return bits_of((key - queue.origin) * queue.scale + 4503599627370496.0)
+    return bits_of((key - queue.origin) * queue.scale * BOOST + 4503599627370496.0)
 
 
 cdef inline void push(Buckets* queue, double key, uint64_t cell) noexcept nogil:

@@ -16,7 +16,7 @@ cdef enum:
 cdef void open_buckets(Buckets* queue, double width, bint dives) noexcept nogil:
     memset(queue, 0, sizeof(Buckets))
     queue.dives = dives
-    set_ring(queue, 0, 1 / max(width, DBL_MIN))
+    set_ring(queue, 0, 1 / max(width * BOOST, DBL_MIN))
 
 
 cdef void close_buckets(Buckets* queue) noexcept nogil:
@@ -163,7 +163,7 @@ cdef void refile(Buckets* queue, double factor) noexcept nogil:
                 highest = max(highest, bits_of(chunk.entries[i].key))
     queue.ring_chunks = 0
     if factor > 1 and highest > lowest:  # Any width above the spread of the keys acts alike.
-        scale = max(scale, 1 / (number_of(highest) - number_of(lowest)))
+        scale = max(scale, 1 / ((number_of(highest) - number_of(lowest)) * BOOST))
     if queue.full_bins:
         lowest = min(lowest, bits_of(lowest_in_heap(queue)))
     set_ring(queue, number_of(lowest), scale * factor)
