@@ -152,6 +152,16 @@ def test_a_caption_below_a_maze_that_touches_three_edges(scale):
     assert (np.array([maze.start, maze.goal]) // scale).tolist() == [[1, 0], [29, 36]]
 
 
+@pytest.mark.parametrize("rooms", [6, 20])
+@pytest.mark.parametrize("angle", [3, 20])
+def test_a_slanted_maze_whose_corners_touch_the_edges(rooms, angle):
+    upright = picture(fastmaze.generate(rooms, seed=1), 10)
+    maze = read(upright.rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=255))
+    assert maze.start is not None
+    assert maze.grid[0, 0] == maze.grid[-1, -1] == 1
+    assert fastmaze.solve(maze) is not None
+
+
 def test_shelves_wider_than_the_aisles_are_walls():
     shelves = np.tile(np.pad(np.ones((2, 10)), ((0, 1), (0, 1))), (20, 8))
     grid = np.pad(np.pad(shelves, ((1, 0), (1, 0))), 1, constant_values=1)

@@ -44,12 +44,16 @@ def _has_open_edges(walls: Grid, scale: Scale) -> bool:
     box = _whole(walls)
     sides = _sides(walls, box)
     is_small = min(walls.shape) < 9 * sum(scale)
-    if sum(side.any() for side in sides) < (1 if is_small else 3):
+    touched = sum(bool(side.any()) for side in sides)
+    if 2 * scale.wall < scale.corridor or touched < (1 if is_small else 3):
         return False
-    # A round or cross-shaped maze that touches the edges leaves two stretches of each open.
-    is_ragged = 2 * scale.wall >= scale.corridor and len(probes.openings(walls, box, 12)) > 12
-    is_of_cells = scale.wall == scale.corridor or (is_small and max(scale) <= 2 * min(scale))
-    return (is_ragged or is_of_cells) and sum(bool(side.mean() > 0.7) for side in sides) < 3
+    stretches = probes.openings(walls, box, 12)
+    # A round or slanted maze may touch the edges too, but not in whole cells.
+    if any(first[1 - side % 2] % min(scale) for side, first, _ in stretches):
+        return False
+    # A cross or a diamond leaves only two stretches of each edge open.
+    is_grid = is_small or scale.wall == scale.corridor or len(stretches) > 12
+    return is_grid and sum(bool(side.mean() > 0.7) for side in sides) < 3
 
 
 def boxed_outline(walls: Grid, scale: Scale) -> Outline | None:
