@@ -35,15 +35,19 @@ cdef void* take_zeroed(size_t size) noexcept nogil:
     cdef void* allocation = calloc(size + 2 * LINE, 1)
     if allocation == NULL:
         return NULL
-    # A step to the next row is a step to another page, so small pages make many misses of the TLB.
-    # A block too large to keep is left alone: a short search would pay for whole huge pages.
-    cdef uintptr_t first = (<uintptr_t>allocation // HUGE_PAGE + 1) * HUGE_PAGE
-    cdef uintptr_t last = (<uintptr_t>allocation + size) // HUGE_PAGE * HUGE_PAGE
-    if first < last and is_kept(size):
-        prefer_huge_pages(<void*>first, last - first)
+    if is_kept(size):  # In a block that is not, each short search would pay for whole huge pages.
+        use_huge_pages(allocation, size)
     header = <Header*>((<uintptr_t>allocation + 2 * LINE) & ~(<uintptr_t>LINE - 1)) - 1
     header[0] = Header(allocation, size)
     return header + 1
+
+
+cdef void use_huge_pages(void* memory, size_t size) noexcept nogil:
+    # A step to the next row is a step to another small page, and so a miss of the TLB.
+    cdef uintptr_t first = (<uintptr_t>memory // HUGE_PAGE + 1) * HUGE_PAGE
+    cdef uintptr_t last = (<uintptr_t>memory + size) // HUGE_PAGE * HUGE_PAGE
+    if first < last:
+        prefer_huge_pages(<void*>first, last - first)
 
 
 cdef void give_back(void* memory) noexcept nogil:

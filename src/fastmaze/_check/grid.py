@@ -1,6 +1,7 @@
 """Any 2-D array-like, as the uint8 array that kernels read."""
 
 from numbers import Number
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +24,9 @@ def as_grid(grid: GridLike) -> Grid:
         and grid.flags.c_contiguous
     ):
         return grid
-    array = as_numbers(grid, "grid")
+    array = _as_byte_rows(grid) if type(grid) is list else None
+    if array is None:
+        array = as_numbers(grid, "grid")
     if array.ndim != 2:
         hint = "; for a picture use fastmaze.load, for a stack of grids solve_many"
         raise ValueError(
@@ -75,6 +78,17 @@ def as_numbers(values: GridLike, name: str) -> AnyArray:
 def is_masked(array: AnyArray) -> bool:
     # The first test spares plain arrays the import of numpy.ma.
     return type(array) is not np.ndarray and isinstance(array, np.ma.MaskedArray)
+
+
+def _as_byte_rows(rows: list[Any]) -> AnyArray | None:
+    """Equal lists of integers from 0 to 255, which `bytes` reads far faster than NumPy."""
+    if set(map(type, rows)) != {list} or len(set(map(len, rows))) != 1:
+        return None
+    check_shape(len(rows), len(rows[0]))
+    try:
+        return np.frombuffer(b"".join(map(bytes, rows)), _UINT8).reshape(len(rows), -1)
+    except (TypeError, ValueError):
+        return None
 
 
 def _has_masked_rows(values: GridLike) -> bool:

@@ -10,13 +10,13 @@ direction that it was entered in, which leads back to the start.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport INT32_MAX, int32_t, int64_t
-from libc.string cimport memcpy, memmove, memset
+from libc.string cimport memcmp, memcpy, memmove, memset
 
 from fastmaze._blocks.board cimport UNLOADED, close_board, offset_of, open_board
 from fastmaze._blocks.buffer cimport Buffer, new_buffer, release, reserve
 from fastmaze._blocks.intrinsics cimport unlikely
 from fastmaze._blocks.rooms cimport DOORS, LOADED, Rooms, guess_lattice, load_rooms
-from fastmaze._blocks.trail cimport leg_of, reverse_steps, steps_of
+from fastmaze._blocks.trail cimport LONGEST_LEG, leg_direction, leg_of, reverse_steps, steps_of
 from fastmaze._blocks.types cimport (
     DECLINED, NO_MEMORY, NO_PATH, OK, Cells, Grid, col_step, holds, opposite, row_step,
 )
@@ -266,6 +266,7 @@ cdef Status walk_back(Search* s, Trail* trail, Watch* watch) noexcept nogil:
     cdef const uint8_t* cells = s.rooms.board.cells
     cdef Py_ssize_t[4] offsets
     cdef Py_ssize_t before, spot = s.last >> 2, count = 0, home = s.home[0], other = s.home[1]
+    cdef Py_ssize_t pause = 0
     cdef int direction, length = s.last_length
     cdef uint8_t* legs = NULL
     cdef Status status
@@ -273,9 +274,11 @@ cdef Status walk_back(Search* s, Trail* trail, Watch* watch) noexcept nogil:
         offsets[direction] = offset_of(&s.rooms.board, direction)
     direction = s.last & 3
     while True:
-        if count % BURST == 0:
-            status = spend(watch, min(count, <Py_ssize_t>BURST))
-            if status != OK or not reserve(&trail.steps, count + BURST):
+        if count == pause:
+            if count:
+                count = merge_straight(legs + count - BURST) - legs
+            status, pause = spend(watch, BURST if count else 0), count + BURST
+            if status != OK or not reserve(&trail.steps, pause):
                 return NO_MEMORY if status == OK else status
             legs = steps_of(trail)
         legs[count] = leg_of(direction, length)
@@ -291,3 +294,11 @@ cdef Status walk_back(Search* s, Trail* trail, Watch* watch) noexcept nogil:
     trail.count = count
     reverse_steps(trail)
     return OK
+
+
+cdef inline uint8_t* merge_straight(uint8_t* legs) noexcept nogil:
+    # If a BURST of legs is one long corridor, keep it as few long legs. Returns their end.
+    if memcmp(legs, legs + 1, BURST - 1):
+        return legs + BURST
+    memset(legs, leg_of(leg_direction(legs[0]), LONGEST_LEG), 2 * BURST // LONGEST_LEG)
+    return legs + 2 * BURST // LONGEST_LEG

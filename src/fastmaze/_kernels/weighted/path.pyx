@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from fastmaze._blocks.scratch cimport give_back, is_kept, take_zeroed
+from fastmaze._blocks.scratch cimport give_back, is_kept, take_zeroed, use_huge_pages
 from fastmaze._blocks.trail cimport add_steps, reverse_steps
 from fastmaze._blocks.types cimport (
     DECLINED,
@@ -86,6 +86,8 @@ cdef Status search_band(
     land.labels = <uint64_t*>take_zeroed(size)
     if land.labels == NULL:
         return NO_MEMORY
+    if not is_kept(size):  # The ends are far apart, or a band has not held the search.
+        use_huge_pages(land.labels, size)
     land.marks = <uint8_t*>(land.labels + rows * cols)
 
     cdef Front[2] fronts
