@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from scipy import ndimage
 
 from fastmaze import Maze, distance_field, flow_field, generate, reachable
+from tests.grids import damaged, grids, lattice, open_cells
 from tests.oracles import STEPS, WEIGHTS, distances, questions, step_costs
 
 RULES = [(4, "avoid"), (8, "avoid"), (8, "cut"), (8, "squeeze")]
@@ -116,3 +117,13 @@ def test_bad_input_is_named(call):
         call([[0, 1]], (0, 1))
     with pytest.raises(ValueError, match="connectivity=6"):
         call([[0, 1]], (0, 0), connectivity=6)
+
+
+@settings(max_examples=150)
+@given(grids([lattice, damaged]))
+def test_distances_in_mazes_of_rooms(case):
+    grid, rng = case
+    start, moves = open_cells(rng, grid, 1), {"connectivity": int(rng.choice([4, 8]))}
+    expected, limit = distances(grid, start, **moves), rng.choice([math.inf, 0, 7, 12])
+    expected[expected > limit] = math.inf
+    np.testing.assert_allclose(distance_field(grid, start, max_cost=limit, **moves), expected)

@@ -4,6 +4,7 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from fastmaze._blocks.buffer cimport reserve
+from fastmaze._blocks.intrinsics cimport load_word, store_word
 from fastmaze._blocks.types cimport col_step, opposite, row_step
 
 
@@ -36,10 +37,23 @@ cdef bint add_steps(Trail* trail, int direction, Py_ssize_t length) noexcept nog
 
 
 cdef void reverse_steps(Trail* trail) noexcept nogil:
-    cdef uint8_t* steps = steps_of(trail)
-    cdef Py_ssize_t i, last = trail.count - 1
-    for i in range(trail.count // 2):
-        steps[i], steps[last - i] = steps[last - i], steps[i]
+    cdef uint8_t* legs = steps_of(trail)
+    cdef Py_ssize_t i, first = 0, last = trail.count - 1
+    cdef uint64_t head, tail
+    while last - first >= 16:  # eight at a time
+        head, tail = load_word(legs + first), load_word(legs + last - 7)
+        store_word(legs + first, reverse_bytes(tail))
+        store_word(legs + last - 7, reverse_bytes(head))
+        first, last = first + 8, last - 8
+    for i in range((last - first + 1) // 2):
+        legs[first + i], legs[last - i] = legs[last - i], legs[first + i]
+
+
+cdef inline uint64_t reverse_bytes(uint64_t word) noexcept nogil:
+    # Compilers know this for one instruction.
+    word = (word & 0x00FF00FF00FF00FFULL) << 8 | word >> 8 & 0x00FF00FF00FF00FFULL
+    word = (word & 0x0000FFFF0000FFFFULL) << 16 | word >> 16 & 0x0000FFFF0000FFFFULL
+    return word << 32 | word >> 32
 
 
 cdef void turn_round(Trail* trail, Py_ssize_t cols) noexcept nogil:

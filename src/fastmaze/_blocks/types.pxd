@@ -72,7 +72,7 @@ cdef inline bint holds(Cells cells, int64_t cell) noexcept nogil:
             low = middle
         else:
             high = middle
-    return cells.at[low] == cell
+    return cells.count > 0 and cells.at[low] == cell
 
 
 cdef inline int opposite(int direction) noexcept nogil:

@@ -10,8 +10,8 @@ from fastmaze._blocks.types cimport (
 )
 from fastmaze._blocks.watch cimport spend, work_done
 from fastmaze._blocks.weights cimport no_weights, read_weight, weight_address
-from fastmaze._kernels cimport lattice
 from fastmaze._kernels.index.store cimport by_corners, learn, recall
+from fastmaze._kernels.lattice cimport search as lattice
 from fastmaze._kernels.pockets cimport Suspicion, suspect_pockets
 from fastmaze._kernels.unweighted cimport jump_points, two_stacks
 from fastmaze._kernels.unweighted.beeline cimport Beeline, add_beeline, beeline, is_clear

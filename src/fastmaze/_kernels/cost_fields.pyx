@@ -4,8 +4,9 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t
 
 from fastmaze._blocks.bridge cimport cells_of, grid_of, moves_of, raise_for
-from fastmaze._blocks.types cimport Cells, Query, Status
+from fastmaze._blocks.types cimport DECLINED, Cells, Query, Status
 from fastmaze._blocks.watch cimport Watch, new_watch
+from fastmaze._kernels.lattice cimport field as lattice
 from fastmaze._kernels.wavefront cimport answers as wavefront
 from fastmaze._kernels.weighted cimport fields as weighted_fields
 
@@ -21,7 +22,9 @@ def fill_distances(
     query.starts = cells_of(starts, &start)
     with nogil:
         if query.moves.weights.values == NULL:
-            status = wavefront.find_distances(&query, &field[0, 0], &watch)
+            status = lattice.find_distances(&query, &field[0, 0], &watch)
+            if status == DECLINED:
+                status = wavefront.find_distances(&query, &field[0, 0], &watch)
         else:
             status = weighted_fields.find_distances(&query, &field[0, 0], &watch)
     raise_for(status)

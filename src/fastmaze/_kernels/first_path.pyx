@@ -4,8 +4,9 @@ from libc.stdint cimport int64_t
 
 from fastmaze._blocks.types cimport DECLINED
 from fastmaze._blocks.watch cimport work_done
-from fastmaze._kernels cimport backtrack, lattice
+from fastmaze._kernels cimport backtrack
 from fastmaze._kernels.index.store cimport learn, recall
+from fastmaze._kernels.lattice cimport search as lattice
 from fastmaze._kernels.pockets cimport Suspicion, suspect_pockets
 
 

@@ -11,7 +11,7 @@ from fastmaze._blocks.watch cimport FUEL, work_done
 from fastmaze._kernels.flood cimport probe
 
 cdef enum:
-    WORK_A_NANOSECOND = 32  # of flood: about 2% of the search's time for each end
+    WORK_A_NANOSECOND = 64  # of flood: about 1% of the search's time for each end
     LONGEST_FLOOD = 20000000  # nanoseconds; Ctrl-C goes unheard meanwhile
 
 

@@ -64,7 +64,8 @@ ctypedef struct Search:
     Py_ssize_t windows   # the most that one line scans
     int diagonal_steps
     int col_bits
-    Py_ssize_t work
+    Py_ssize_t work      # of the latest expansion
+    bint has_offered
 
 cdef uint8_t NEIGHBOURS[512]     # the open directions, by the 3 x 3 cells in reading order
 cdef uint8_t WAYS_ON[2][8][256]  # `ways_on`, by its three arguments
@@ -138,11 +139,12 @@ cdef Status explore(Search* s, double max_cost, Watch* watch) noexcept nogil:
             return OK
         come_near(&s.lines, row, col)
         set_bit(s.lines.notes, row, col)
-        s.work = 8
+        s.work, s.has_offered = 8, False
         if s.rule == AVOID:  # Two copies, so that neither tests the rule as it scans.
             expand(s, &node, jump, True)
         else:
             expand(s, &node, jump, False)
+        s.logged -= not s.has_offered  # No path leads back through it.
         status = spend(watch, s.work)
         if status != OK:
             return status
@@ -255,6 +257,7 @@ cdef inline void offer(
     )
     cdef double estimate = parent.estimate + max(0.0, straight + diagonal * s.diagonal_cost)
     cdef uint64_t value = <uint64_t>jump << CELL_BITS | row << s.col_bits | col
+    s.has_offered = True
     push(&s.queue, bits_of(estimate), value, parent.place)
 
 

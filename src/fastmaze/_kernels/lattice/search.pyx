@@ -15,12 +15,13 @@ from libc.string cimport memcmp, memcpy, memmove, memset
 from fastmaze._blocks.board cimport UNLOADED, close_board, offset_of, open_board
 from fastmaze._blocks.buffer cimport Buffer, new_buffer, release, reserve
 from fastmaze._blocks.intrinsics cimport unlikely
-from fastmaze._blocks.rooms cimport DOORS, LOADED, Rooms, guess_lattice, load_rooms
+from fastmaze._blocks.scratch cimport take_zeroed
 from fastmaze._blocks.trail cimport LONGEST_LEG, leg_direction, leg_of, reverse_steps, steps_of
 from fastmaze._blocks.types cimport (
     DECLINED, NO_MEMORY, NO_PATH, OK, Cells, Grid, col_step, holds, opposite, row_step,
 )
 from fastmaze._blocks.watch cimport spend
+from fastmaze._kernels.lattice.rooms cimport DOORS, LOADED, Rooms, guess_lattice, load_rooms
 
 cdef enum:
     NEAR_A_GOAL = 0x20  # the room, or one of its doors, is a goal
@@ -40,6 +41,7 @@ ctypedef struct Ways:  # by a room's doors, leaving out the one that it was ente
 
 ctypedef struct Search:
     Rooms rooms
+    int64_t start
     Cells goals
     Ways ways
     Py_ssize_t[2] home  # the start's room twice, or the rooms on either side of it
@@ -48,6 +50,7 @@ ctypedef struct Search:
     Step last           # the step that ends on a goal
     int last_length     # 1 if that goal is a door, or 2
 
+cdef const uint8_t* ANY_ORDER = b"\0\1\2\3"
 cdef uint8_t ONWARD[4]  # by the direction of entry, the doors other than the one behind
 ONWARD[:] = [DOORS & ~(1 << opposite(code)) for code in range(4)]
 
@@ -55,36 +58,57 @@ ONWARD[:] = [DOORS & ~(1 << opposite(code)) for code in range(4)]
 cdef Status depth_first_path(
     const Query* query, const uint8_t* order, Trail* trail, Watch* watch
 ) noexcept nogil:
-    return search(query, order, True, trail, watch)
+    cdef Search s
+    cdef Status status = begin(&s, query, order, watch)
+    if status == OK:
+        status = depth_first(&s, watch)
+    return finish(&s, status, trail, watch)
 
 
 cdef Status breadth_first_path(const Query* query, Trail* trail, Watch* watch) noexcept nogil:
-    return search(query, b"\0\1\2\3", False, trail, watch)
-
-
-cdef Status search(
-    const Query* query, const uint8_t* order, bint deep, Trail* trail, Watch* watch
-) noexcept nogil:
     cdef Search s
+    cdef Status status = begin(&s, query, ANY_ORDER, watch)
+    if status == OK:
+        status = breadth_first(&s, query.max_cost, NULL, watch)
+    return finish(&s, status, trail, watch)
+
+
+cdef Status find_depths(const Query* query, Depths* depths, Watch* watch) noexcept nogil:
+    cdef Search s
+    cdef Status status = begin(&s, query, ANY_ORDER, watch)
+    depths.values = NULL
+    if status == OK:
+        depths.pitch, depths.top, depths.left = s.rooms.board.pitch, s.rooms.top, s.rooms.left
+        depths.size = (s.rooms.board.rows + 2) * depths.pitch * sizeof(uint32_t)
+        depths.values = <uint32_t*>take_zeroed(depths.size)
+        status = NO_MEMORY
+    if depths.values != NULL:
+        depths.values[s.home[0]] = s.home[0] == s.home[1]
+        status = breadth_first(&s, query.max_cost, depths.values, watch)
+    finish(&s, status, NULL, watch)
+    return OK if status == NO_PATH else status
+
+
+cdef Status begin(Search* s, const Query* query, const uint8_t* order, Watch* watch) noexcept nogil:
     cdef const Grid* grid = &query.grid
-    cdef int64_t start = query.starts.at[0]
-    if holds(query.goals, start) or not guess_lattice(&s.rooms, grid, start):
+    s.start, s.goals = query.starts.at[0], query.goals
+    s.list, s.rooms.board.cells = new_buffer(), NULL
+    if holds(s.goals, s.start) or not guess_lattice(&s.rooms, grid, s.start):
         return DECLINED
     cdef Py_ssize_t rows = (grid.rows - s.rooms.top - 1) // 2
     cdef Py_ssize_t cols = (grid.cols - s.rooms.left - 1) // 2
     cdef Status status = open_board(&s.rooms.board, grid, rows, cols)
-    s.goals, s.list = query.goals, new_buffer()
     if status == OK and s.rooms.board.size > INT32_MAX // 4:
         status = DECLINED
     if status == OK:
-        status = mark_goals(&s, watch)
+        status = mark_goals(s, watch)
+    return set_out(s, order) if status == OK else status
+
+
+cdef Status finish(Search* s, Status status, Trail* trail, Watch* watch) noexcept nogil:
     if status == OK:
-        status = set_out(&s, start, order)
-    if status == OK:
-        status = depth_first(&s, watch) if deep else breadth_first(&s, query.max_cost, watch)
-    if status == OK:
-        trail.start = start
-        status = walk_back(&s, trail, watch)
+        trail.start = s.start
+        status = walk_back(s, trail, watch)
     release(&s.list)
     close_board(&s.rooms.board)
     return status
@@ -117,9 +141,9 @@ cdef Status mark_goals(Search* s, Watch* watch) noexcept nogil:
     return OK
 
 
-cdef Status set_out(Search* s, int64_t start, const uint8_t* order) noexcept nogil:
+cdef Status set_out(Search* s, const uint8_t* order) noexcept nogil:
     # List the first steps, and fill the table of ways.
-    cdef Status status = find_rooms(s, start, s.home)
+    cdef Status status = find_rooms(s, s.start, s.home)
     if status != OK:
         return status
     if not reserve(&s.list, (3 * BURST + 16) * sizeof(Step)):
@@ -195,7 +219,9 @@ cdef Status depth_first(Search* s, Watch* watch) noexcept nogil:
     return status
 
 
-cdef Status breadth_first(Search* s, double max_cost, Watch* watch) noexcept nogil:
+cdef Status breadth_first(
+    Search* s, double max_cost, uint32_t* depths, Watch* watch
+) noexcept nogil:
     cdef uint8_t* cells = s.rooms.board.cells
     cdef const Ways* ways = &s.ways
     cdef Step* head
@@ -205,7 +231,7 @@ cdef Status breadth_first(Search* s, double max_cost, Watch* watch) noexcept nog
     while status == OK:
         waiting = s.tail - s.head
         # Knowing where each depth ends costs a branch, so it is done only when it matters.
-        if max_cost != INFINITY or s.goals.count > 1:
+        if max_cost != INFINITY or s.goals.count != 1:
             if left_at_depth == 0:
                 depth, left_at_depth = depth + 2, waiting
                 if depth - 3 > max_cost or waiting == 0:
@@ -232,9 +258,21 @@ cdef Status breadth_first(Search* s, double max_cost, Watch* watch) noexcept nog
             doors = enter(cells + (step >> 2), step & 3)
             add_ways(ways, doors, <Step>(step & -4), tail)
             tail += ways.count[doors]
+        if depths != NULL:
+            note_depth(head - count, count, depth + (s.home[0] == s.home[1]), depths)
         s.head, s.tail = head - <Step*>s.list.data, tail - <Step*>s.list.data
         status = spend(watch, count)
     return status
+
+
+cdef inline void note_depth(
+    const Step* steps, Py_ssize_t count, uint32_t depth, uint32_t* depths
+) noexcept nogil:
+    cdef Py_ssize_t i
+    cdef uint32_t known
+    for i in range(count):  # Less one, the 0 of a new room is the greatest of all.
+        known = depths[steps[i] >> 2] - 1
+        depths[steps[i] >> 2] = min(known, <uint32_t>(depth - 1)) + 1
 
 
 cdef void prefer_a_door(Search* s, const Step* steps, Py_ssize_t count) noexcept nogil:

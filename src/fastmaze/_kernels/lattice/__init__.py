@@ -1,0 +1,1 @@
+"""Searches of mazes whose rooms lie on every second row and column."""
