@@ -101,18 +101,6 @@ def test_scenario(runner, name):
     return lengths(peers.paths(runner, grid, pairs, length))
 
 
-@race("200 questions, 4 moves, on a new Maze", families.MAPS, Against("the array", slow=True))
-def test_maze_against_array(runner, name):
-    grid = families.grid(name)
-    pairs = families.pairs(grid, 200)
-
-    def ask_all():
-        asked = fastmaze.Maze(grid) if runner == OURS else grid
-        return [fastmaze.shortest_path(asked, *pair) for pair in pairs]
-
-    return Run(ask_all, lambda paths: np.array([len(path) for path in paths]))
-
-
 @race(
     "shortest_path_many on 2 workers",
     {"200 on 1001²": (200, 1001), "20,000 on 65²": (20_000, 65)},

@@ -81,6 +81,9 @@ PATHS = {
     "shortest_path, weights": lambda s: fm.shortest_path(*s.question, weights=s.weights),
     "shortest_path, large weights": lambda s: fm.shortest_path(*s.question, weights=20 * s.weights),
     "shortest_path, both": lambda s: fm.shortest_path(*s.question, weights=s.weights, **EIGHT),
+    "shortest_path, weights alone": lambda s: fm.shortest_path(
+        None, s.start, s.goal, weights=s.weights, **EIGHT
+    ),
     "shortest_path, a Maze": indexed,
     "shortest_path, a Maze, 8 moves": lambda s: indexed(s, **EIGHT),
     "solve_many": lambda s: fm.solve_many([s.grid] * 3, s.start, s.goal, workers=1),

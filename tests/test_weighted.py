@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from fastmaze import Maze, distance_field, flow_field, shortest_path
 from tests.oracles import WEIGHTS, assert_cheapest, checked_cost, distances, least_cost, questions
@@ -154,3 +155,19 @@ def test_a_queue_that_fills_with_dear_cells_is_sifted(connectivity):
     assert_cheapest(grid, shortest_path(grid, **moves), (0, 0), (199, 199), **moves)
     field = distance_field(grid, **moves)
     np.testing.assert_allclose(field, distances(grid, (0, 0), **moves), rtol=1e-13)
+
+
+@settings(max_examples=120)
+@given(questions(max_side=110, weighted=True, max_ends=1), st.sampled_from([0, 0.03, 0.12]))
+def test_far_ends_among_few_walls(question, share):
+    # These are searched by tiles. Cut the grid anywhere within one, and hide NaN under the walls.
+    rng = np.random.default_rng(question.grid.shape)
+    shape = tuple(rng.integers((32, 60), 110)[:: rng.choice([1, -1])])
+    grid = rng.random(shape) < share
+    weights = np.resize(question.moves["weights"], shape).astype(float)
+    start = tuple(rng.integers(0, 6, 2))
+    ends = [start, tuple(shape - rng.integers(1, 6, 2))][:: rng.choice([1, -1])]
+    for end in ends:
+        grid[end], weights[end] = False, 1
+    moves = question.moves | {"weights": np.where(grid, math.nan, weights)}
+    assert_cheapest(grid, shortest_path(grid, *ends, **moves), *ends, **moves)

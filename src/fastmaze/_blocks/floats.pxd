@@ -1,4 +1,4 @@
-# Costs as integers, for the queues.
+# Tricks with the bits of a cost.
 
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
@@ -15,3 +15,8 @@ cdef inline double number_of(uint64_t bits) noexcept nogil:
     cdef double number
     memcpy(&number, &bits, 8)
     return number
+
+
+cdef inline double unless(bint barred, double cost) noexcept nogil:
+    # inf if `barred`, which is 0 or 1, and else the cost; without a branch.
+    return cost + number_of(-<uint64_t>barred & 0x7FF0000000000000ULL)

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fastmaze._check.grid import as_walls
-from fastmaze._check.grid import is_masked
+from fastmaze._check.grid import as_walls, is_masked
 from fastmaze._types import AnyArray, CellsLike, Ends, Grid, Indices, Path
 
 _MASK_PIECE = 1 << 19
@@ -55,9 +54,9 @@ def _open_under(mask: Grid, walls: Grid) -> Indices:
     found = []
     for first in range(0, len(mask), _MASK_PIECE):  # Ctrl-C is heard between pieces.
         # nonzero reads its array twice, and trusts no other thread to change it.
-        copy = mask[first : first + _MASK_PIECE] != 0
+        copy = np.not_equal(mask[first : first + _MASK_PIECE], 0)
         marked = np.add(copy.nonzero()[0], first, dtype=np.int64)
-        found.append(marked[walls[marked] == 0] if len(marked) else marked)
+        found.append(marked[np.equal(walls[marked], 0)] if len(marked) else marked)
     return np.concatenate(found)
 
 

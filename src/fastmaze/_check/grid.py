@@ -24,7 +24,7 @@ def as_grid(grid: GridLike) -> Grid:
         and grid.flags.c_contiguous
     ):
         return grid
-    array = _as_byte_rows(grid) if type(grid) is list else None
+    array = _as_byte_rows(grid) if isinstance(grid, list) else None
     if array is None:
         array = as_numbers(grid, "grid")
     if array.ndim != 2:

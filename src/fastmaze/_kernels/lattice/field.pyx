@@ -8,6 +8,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memset
 
+from fastmaze._blocks.floats cimport unless
 from fastmaze._blocks.scratch cimport give_back, is_kept
 from fastmaze._blocks.types cimport AVOID, DECLINED, OK
 from fastmaze._blocks.watch cimport spend
@@ -15,8 +16,6 @@ from fastmaze._kernels.lattice.search cimport Depths, find_depths
 
 cdef enum:
     LONGEST_ROW = 1 << 22  # that is written between two looks at the watch
-
-cdef double[2] BARRED = [0, INFINITY]  # Adding one of these needs no branch.
 
 
 cdef Status find_distances(const Query* query, double* field, Watch* watch) noexcept nogil:
@@ -60,7 +59,7 @@ cdef inline void write_rooms(
     cdef double cost, limit = query.max_cost
     for col in range(first, cols, 2):
         cost = depth[col >> 1] - 1.0
-        line[col] = cost + BARRED[(walls[col] != 0) | (depth[col >> 1] == 0) | (cost > limit)]
+        line[col] = unless((walls[col] != 0) | (depth[col >> 1] == 0) | (cost > limit), cost)
     for col in range(1 - first, cols, 2):
         line[col] = door_cost(line[before(col)], line[after(col, cols)], walls[col], limit)
 
@@ -82,7 +81,7 @@ cdef inline void write_doors(
 
 cdef inline double door_cost(double one, double other, uint8_t wall, double limit) noexcept nogil:
     cdef double cost = min(one, other) + 1
-    return cost + BARRED[(wall != 0) | (cost > limit)]
+    return unless((wall != 0) | (cost > limit), cost)
 
 
 # A door at the grid's edge has one room, which then stands for both.

@@ -18,7 +18,7 @@ from fastmaze._blocks.types cimport (
 )
 from fastmaze._blocks.watch cimport spend
 from fastmaze._blocks.weights cimport weight_address, weight_at
-from fastmaze._kernels.weighted cimport small_integers
+from fastmaze._kernels.weighted cimport small_integers, sweeps
 from fastmaze._kernels.weighted.buckets cimport close_buckets
 from fastmaze._kernels.weighted.estimate cimport aim, estimate_at
 from fastmaze._kernels.weighted.front cimport (
@@ -57,7 +57,9 @@ cdef Status find_path(const Query* query, Trail* trail, Watch* watch) noexcept n
     cdef bint escaped = False
     cdef Plan plan = plan_for(query)
     cdef Status status = DECLINED
-    if plan.sides == FROM_START | FROM_GOAL:
+    if starts.count == goals.count == 1 and not plan.dives:
+        status = sweeps.search(query, trail, watch)
+    if status == DECLINED and plan.sides == FROM_START | FROM_GOAL:
         status = small_integers.search(query, trail, watch)
     if status != DECLINED:
         return status
