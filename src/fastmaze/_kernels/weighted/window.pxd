@@ -59,16 +59,18 @@ cdef inline double diagonal_source(const Window* w, int cell, int down, int acro
 
 
 cdef inline void sweep(Window* w, int down, int across, bint eight) noexcept nogil:
-    # Each cell waits for the one before it in its row, so two rows run side by side.
-    cdef int pair, _step, cell
-    cdef double first, second
-    for pair in range(SIDE // 2):
-        cell = SPAN * (1 + 2 * pair if down > 0 else SIDE - 2 * pair) + (across < 0) * (SIDE + 1)
-        first, second = w.costs[cell], w.costs[cell + SPAN * down]
-        for _step in range(SIDE):
-            cell += across
-            first = relax(w, cell, first, w.costs[cell - SPAN * down], down, across, eight)
-            second = relax(w, cell + SPAN * down, second, first, down, across, eight)
+    # Each cell waits for the one before it in its row, so all the rows run side by side.
+    cdef double[SIDE] beside
+    cdef double above
+    cdef int row, _col, cell = SPAN * (1 if down > 0 else SIDE) + (across < 0) * (SIDE + 1)
+    for row in range(SIDE):
+        beside[row] = w.costs[cell + SPAN * down * row]
+    for _col in range(SIDE):
+        cell += across
+        above = w.costs[cell - SPAN * down]
+        for row in range(SIDE):
+            above = relax(w, cell + SPAN * down * row, beside[row], above, down, across, eight)
+            beside[row] = above
 
 
 cdef inline double relax(
@@ -77,7 +79,7 @@ cdef inline double relax(
     cdef double toll = w.tolls[cell], cost = w.costs[cell]
     if eight:
         cost = least(diagonal_source(w, cell, down, across) + w.diagonal_cost * toll, cost)
-    cost = least(least(beside, above) + toll, cost)
+    cost = least(above + toll, least(beside + toll, cost))
     w.costs[cell] = cost
     return cost
 
