@@ -33,7 +33,8 @@ def main():
     jobs = tables.jobs_of(runs)
     if not jobs:
         sys.exit("no benchmark ran")
-    print(tables.summary(jobs), tables.machine(runs[-1], jobs), sep="\n\n")
+    parts = tables.summary(jobs), tables.losses(jobs), tables.machine(runs[-1], jobs)
+    print(*filter(None, parts), sep="\n\n")
     if not args.brief:
         print("", *(tables.detail(job) for job in jobs), sep="\n")
     if args.svg:

@@ -78,6 +78,19 @@ def summary(jobs):
     return "\n\n".join(filter(None, tables)) or "No rival ran, so there are times but no ratios."
 
 
+def losses(jobs):
+    """Every case in which another library is the faster."""
+    rows = [
+        [job.name, case, line.rivals, speedup(ratio)]
+        for job in jobs
+        for line in job.lines
+        if any(name in line.rivals for name in peers.PEERS)
+        for case, ratio in line.ratios.items()
+        if ratio < 1
+    ]
+    return _table(["where a peer wins", "case", "peer", "fastmaze is"], rows)
+
+
 def machine(run, jobs):
     info = run["machine_info"]
     runners = {runner for job in jobs if job.is_race for runner in job.runners}
