@@ -164,3 +164,13 @@ def test_the_very_least_weights(connectivity):
     moves = {"connectivity": connectivity, "diagonal_cost": 1.5}
     path = shortest_path(None, weights=whole * 2.0**-1070, **moves)
     assert_cheapest(whole * 0, path, (0, 0), (299, 299), weights=whole, **moves)
+
+
+@pytest.mark.parametrize("goals", [[(699, 0)], [(699, 0), (690, 351), (0, 699)]])
+def test_four_moves_along_winding_corridors(goals):
+    # Long enough for the search on tiles to hand over to jump points.
+    grid = np.zeros((700, 700), np.uint8)
+    grid[3::8, :-3] = grid[7::8, 3:] = 1
+    grid[-1] = 0
+    start = (350, 350)
+    assert_cheapest(grid, shortest_path(grid, start, goals), start, goals)

@@ -31,8 +31,8 @@ __all__ += [name for names in _HOMES.values() for name in names]
 
 
 def __getattr__(name: str) -> object:
-    if name == "reference":
-        return import_module("fastmaze.reference")
+    if name in ("reference", "io", "picture"):
+        return import_module(f"fastmaze.{name}")
     for module, names in _HOMES.items():
         if name in names:
             globals()[name] = getattr(import_module(f"fastmaze.{module}"), name)
