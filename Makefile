@@ -18,10 +18,11 @@ build: $(VENV)/.built
 test: build $(VENV)/.has-test $(VENV)/.has-examples
 	$(BIN)/python -m pytest -q $(ARGS)
 
+# cython-lint runs pycodestyle, which it looks for on PATH.
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	@echo cython-lint; $(BIN)/cython-lint $(CYTHON_FILES)
+	@echo cython-lint; PATH="$(abspath $(BIN)):$$PATH" cython-lint $(CYTHON_FILES)
 	$(BIN)/mypy
 
 stubtest: build $(VENV)/.has-lint
