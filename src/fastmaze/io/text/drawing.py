@@ -109,7 +109,7 @@ def _read_underscores(table: Table) -> tuple[Bools, AnyArray, Indices]:
     if (stray := table.holds(table.counts.keys() - _IN_DOORS - set("_|"))).any():
         raise table.fault(stray, f"{{}} is neither a wall nor a door; {_FIX}")
     # Rooms end at a line that has underscores, or below which the upright walls change.
-    floors = flat.any(axis=1)
+    floors = np.asarray(flat.any(axis=1))
     floors[:-1] |= (upright[1:] != upright[:-1]).any(axis=1)
     rows = np.arange(0, len(flat), np.gcd.reduce(np.flatnonzero(floors)))
     cols = _columns(table, upright)
@@ -163,7 +163,8 @@ def _flat_walls(table: Table, flat: Bools, rows: Indices, cols: Indices) -> Bool
         where = np.zeros(flat.shape, np.bool_)
         where[np.ix_(rows, left)] = half
         raise table.fault(where, f"{{}} is part of half a wall; {_FIX}")
-    return walls | flat[np.ix_(rows, right)]
+    walls |= flat[np.ix_(rows, right)]
+    return walls
 
 
 def _place(table: Table, marks: AnyArray, grid: Bools, rows: AnyArray, cols: AnyArray) -> AnyArray:
