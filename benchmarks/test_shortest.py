@@ -87,7 +87,7 @@ def test_scenario(runner, name):
     def lengths(run):
         def check(results):
             found = np.array(run.answer(results))
-            np.testing.assert_allclose(found, published, atol=0.01)  # They are rounded.
+            np.testing.assert_allclose(found, published, rtol=0, atol=0.006)  # They are rounded.
             return found
 
         return Run(run.call, check)
