@@ -6,8 +6,7 @@ from numpy cimport NPY_INT32, PyArray_DATA, PyArray_SimpleNew, import_array, nda
 
 from fastmaze._blocks.buffer cimport release
 from fastmaze._blocks.trail cimport count_steps, steps_of, write_cells, write_steps
-from fastmaze._blocks.types cimport INTERRUPTED, NO_MEMORY, NO_PATH, Weights
-from fastmaze._blocks.weights cimport no_weights
+from fastmaze._blocks.types cimport INTERRUPTED, NO_MEMORY, NO_PATH, Weights, no_weights
 
 import_array()
 

@@ -34,7 +34,7 @@ ctypedef struct Cells:
 cdef enum:  # the types in which weights are read, in the order of _check.moves.KINDS
     FLOAT64, FLOAT32, INT64, INT32, INT16, INT8, UINT64, UINT32, UINT16, UINT8
 
-# The caller's weights, where they lie. Build and read them through weights.pxd.
+# The caller's weights, where they lie. Read them through weights.pxd.
 ctypedef struct Weights:
     const void* values    # of cell (0, 0); undefined under walls; NULL if every cell costs 1
     double least          # finite bounds on the weights of open cells
@@ -79,10 +79,14 @@ cdef inline int opposite(int direction) noexcept nogil:
     return direction ^ 2
 
 
+cdef inline Weights no_weights() noexcept nogil:
+    return Weights(NULL, 1, 1, FLOAT64, 0, 0)
+
+
 cdef inline Query plain_query(Grid grid, Cells starts, Cells goals) noexcept nogil:
     # Four moves that cost 1 each, and no limit.
     cdef Query query
     query.grid, query.starts, query.goals, query.max_cost = grid, starts, goals, INFINITY
     query.moves.diagonals, query.moves.diagonal_cost = NO_DIAGONALS, 2
-    query.moves.weights = Weights(NULL, 1, 1, FLOAT64, 0, 0)
+    query.moves.weights = no_weights()
     return query

@@ -8,10 +8,6 @@ from fastmaze._blocks cimport types
 from fastmaze._blocks.types cimport Weights
 
 
-cdef inline Weights no_weights() noexcept nogil:
-    return Weights(NULL, 1, 1, types.FLOAT64, 0, 0)
-
-
 cdef inline Weights packed_weights(
     const double* values, Py_ssize_t cols, double least, double most
 ) noexcept nogil:

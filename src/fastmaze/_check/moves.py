@@ -41,8 +41,6 @@ def as_diagonals(connectivity: int, corners: str) -> int:
 
 
 def as_diagonal_cost(diagonal_cost: float) -> float:
-    if diagonal_cost is SQRT2:
-        return SQRT2
     cost = as_amount(diagonal_cost, "diagonal_cost")
     if not 0 < cost < math.inf:
         raise ValueError(f"diagonal_cost={diagonal_cost} must be positive and finite")

@@ -6,10 +6,10 @@ from libc.stdint cimport int64_t
 
 from fastmaze._blocks.trail cimport leg_direction, leg_length, square_off, steps_of, turn_round
 from fastmaze._blocks.types cimport (
-    AVOID, DECLINED, NO_DIAGONALS, NO_MEMORY, NO_PATH, OK, SQUEEZE, col_step, row_step,
+    AVOID, DECLINED, NO_DIAGONALS, NO_MEMORY, NO_PATH, OK, SQUEEZE, col_step, no_weights, row_step,
 )
 from fastmaze._blocks.watch cimport spend, work_done
-from fastmaze._blocks.weights cimport no_weights, read_weight, weight_address
+from fastmaze._blocks.weights cimport weight_at
 from fastmaze._kernels.index.store cimport by_corners, learn, recall
 from fastmaze._kernels.lattice cimport search as lattice
 from fastmaze._kernels.pockets cimport Suspicion, suspect_pockets
@@ -132,9 +132,7 @@ cdef Status check_cost(const Query* query, const Trail* trail, Watch* watch) noe
         for _step in range(leg_length(steps_of(trail)[i])):
             row, col = row + row_step(direction), col + col_step(direction)
             if query.moves.weights.values != NULL:
-                toll = read_weight(
-                    weight_address(&query.moves.weights, row, col), query.moves.weights.kind
-                )
+                toll = weight_at(&query.moves.weights, row, col)
             price = toll if direction < 4 else toll * query.moves.diagonal_cost
             cost += price
             steps, is_whole = steps + 1, is_whole and price == floor(price)

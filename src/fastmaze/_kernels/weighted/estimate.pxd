@@ -4,6 +4,7 @@
 # goal over the least weight costs exactly 0, so rounding cannot split the ties that A* dives along.
 
 from libc.stdint cimport int64_t
+from libc.stdlib cimport llabs
 
 from fastmaze._blocks.types cimport NO_DIAGONALS, Moves, col_step, row_step
 
@@ -53,16 +54,12 @@ cdef inline const double* detours_at(
 cdef inline int64_t bearing(int64_t down, int64_t across) noexcept nogil:
     # All that detours depend on: which way the goal lies, and whether near a diagonal.
     cdef int64_t way = 4 + 3 * ((down > 0) - (down < 0)) + (across > 0) - (across < 0)
-    return way + 9 * (2 + min(max(size_of(down) - size_of(across), -2), 2))
+    return way + 9 * (2 + min(max(llabs(down) - llabs(across), -2), 2))
 
 
 cdef inline int64_t diagonals(int64_t down, int64_t across) noexcept nogil:
-    return min(size_of(down), size_of(across))
+    return min(llabs(down), llabs(across))
 
 
 cdef inline int64_t straights(int64_t down, int64_t across) noexcept nogil:
-    return size_of(size_of(down) - size_of(across))
-
-
-cdef inline int64_t size_of(int64_t number) noexcept nogil:
-    return number if number > 0 else -number
+    return llabs(llabs(down) - llabs(across))
