@@ -43,7 +43,7 @@ def as_indices(grid: Grid, cells: CellsLike, name: str) -> Indices:
     bad = ((pairs < 0) | (pairs >= (rows, cols))).any(axis=1)
     if not bad.any():
         indices: Indices = pairs[:, 0].astype(np.int64) * cols + pairs[:, 1].astype(np.int64)
-        bad = grid.reshape(-1)[indices] != 0
+        bad = np.not_equal(grid.reshape(-1)[indices], 0)
         if not bad.any():
             return indices
     item = int(bad.argmax())

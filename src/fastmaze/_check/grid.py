@@ -131,7 +131,7 @@ def wall_flags(array: AnyArray) -> Grid:
 
 def _flag_columns(array: AnyArray, flags: AnyArray) -> None:
     # Turning bytes round is slow, so it is done to an eighth as many, which hold the cells as bits.
-    columns = array.T if array.itemsize == 1 else array.T != 0
+    columns = array.T if array.itemsize == 1 else np.not_equal(array.T, 0)
     bits = np.ascontiguousarray(np.packbits(columns, axis=1).T)
     for row in range(8):
         rows = flags[row::8]

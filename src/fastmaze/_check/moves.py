@@ -80,14 +80,14 @@ def as_weighted(grid: GridLike | None, weights: GridLike) -> tuple[Grid, Weights
         if high == math.inf:
             high = _largest_finite(part)
             walls = copied(given, np.uint8) if walls is given else walls
-            walls[piece] |= part == math.inf
+            walls[piece] |= np.equal(part, math.inf)
         least, most = min(least, low), max(most, high)
     return walls, Weights(values, min(least, most), most, KINDS[values.dtype])
 
 
 def _without_walls(part: AnyArray, walls: Grid, piece: tuple[slice, slice]) -> AnyArray:
     """A piece of the weights with inf on its walls, where anything is allowed."""
-    bad = (walls == 0) & ~(part >= 0)
+    bad = np.equal(walls, 0) & ~(part >= 0)
     if bad.any():
         row, col = divmod(int(bad.argmax()), bad.shape[1])
         raise ValueError(
